@@ -1,0 +1,3 @@
+"""Exact computer algebra for Bayesian network classifiers."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,1 @@
+"""The command line. One module a command: parse, call the library, render."""

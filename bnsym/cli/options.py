@@ -1,0 +1,39 @@
+"""The flags that several commands share, so that each means the same everywhere."""
+
+import re
+
+import click
+
+from bnsym.support.errors import InputError
+from bnsym.support.text import shown
+
+
+def _parse_sizes(_context: click.Context, _parameter: click.Parameter, text: str | None) -> list[int] | None:
+    if text is None:
+        return None
+    parts = [part.strip() for part in text.split(",")]
+    for part in parts:
+        if not re.fullmatch(r"[0-9]{1,18}", part) or int(part) < 1:
+            raise InputError(f"--sizes takes whole numbers from 1 up, as in 2,3,4, but it holds {shown(part)}")
+    return list(map(int, parts))
+
+
+sizes_option = click.option(
+    "--sizes",
+    required=True,
+    metavar="M1,M2,…",
+    callback=_parse_sizes,
+    help="How many values each of the predictors x1, x2, … has.",
+)
+graph_option = click.option(
+    "--graph",
+    default="naive",
+    show_default=True,
+    metavar="GRAPH",
+    help="naive, path, full, spode:NAME, or a model string such as '[x2|x1][x3|x1:x2]'.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
+jobs_option = click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="Cores to use.  [default: all]")
+seconds_option = click.option(
+    "--seconds", type=float, metavar="S", help="Time budget. When it ends, the command gives up with status 3."
+)

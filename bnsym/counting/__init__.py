@@ -1,0 +1,1 @@
+"""How many decision functions can a graph induce?"""

@@ -1,0 +1,1 @@
+"""Exact numbers, Lagrange bases and integer linear algebra; nothing here knows of classifiers."""

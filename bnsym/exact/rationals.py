@@ -1,0 +1,66 @@
+"""The door through which every rational number enters."""
+
+import numbers
+import re
+from decimal import Decimal
+from fractions import Fraction
+
+from bnsym.support.errors import InputError, LimitError
+from bnsym.support.limits import MAX_DIGITS
+from bnsym.support.text import shown
+
+#: An unsigned decimal number, with an optional exponent.
+DECIMAL = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
+_RATIONAL = re.compile(rf"([+-]?{DECIMAL})(?:\s*/\s*({DECIMAL}))?")
+
+
+def _from_decimal(text: str, where: str) -> Fraction:
+    try:
+        number = Decimal(text)
+        too_long = len(text) > MAX_DIGITS or abs(number.adjusted()) > MAX_DIGITS
+    except ArithmeticError:
+        too_long = True
+    if too_long:
+        raise LimitError(f"{where} has more than the limit of {MAX_DIGITS:,} digits")
+    return Fraction(number)
+
+
+def _decimal_text(value: object) -> str | None:
+    """The decimal that was typed to get a float: the shortest one that reads back as it."""
+    if getattr(value, "is_Float", False):  # SymPy pads or cuts a double to 15 digits when it prints one
+        return str(float(value)) if value._prec <= 53 else str(value)  # type: ignore[attr-defined,arg-type]
+    return str(value) if isinstance(value, numbers.Real | Decimal) else None
+
+
+def to_rational(value: object, where: str = "the number") -> Fraction:
+    """An integer, fraction, float, decimal or text such as ``"3/10"``, exactly.
+
+    NumPy and SymPy numbers count as their plain counterparts. A float is read as the decimal that was
+    typed. `where` names the place for an error.
+
+    >>> to_rational(0.1), to_rational("3/10"), to_rational("2.5e-3")
+    (Fraction(1, 10), Fraction(3, 10), Fraction(1, 400))
+    """
+    if type(value) is Fraction:
+        return value
+    if isinstance(value, numbers.Rational) and not isinstance(value, bool):
+        return Fraction(int(value.numerator), int(value.denominator))
+    text = value.strip().replace("−", "-") if isinstance(value, str) else _decimal_text(value)
+    if text is not None and (match := _RATIONAL.fullmatch(text)):
+        numerator = _from_decimal(match[1], where)
+        if match[2] is None:
+            return numerator
+        if denominator := _from_decimal(match[2], where):
+            return numerator / denominator
+        raise InputError(f"{where} is {shown(value)}, which divides by zero")
+    if str(value if text is None else text).lower() == "nan":
+        raise InputError(f"{where} is NaN, which is not a number")
+    raise InputError(f"{where} is {shown(value)}, which is not a rational number")
+
+
+def as_rational(value: object) -> Fraction | None:
+    """`to_rational`, but `None` for what is no rational number."""
+    try:
+        return to_rational(value)
+    except InputError:
+        return None

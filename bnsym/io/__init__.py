@@ -1,0 +1,1 @@
+"""Files, and adapters for other libraries."""

@@ -1,0 +1,1 @@
+"""The paper's objects: structures, classifiers, decision polynomials and their spaces."""

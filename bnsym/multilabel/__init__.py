@@ -1,0 +1,1 @@
+"""Binary relevance and chains, built from single-label classifiers."""

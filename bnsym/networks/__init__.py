@@ -1,0 +1,1 @@
+"""Any discrete network with a chosen class: elimination, comparison and sensitivity."""

@@ -1,0 +1,1 @@
+"""Errors, limits, budgets, progress, workers and files; nothing here knows any mathematics."""

@@ -1,0 +1,1 @@
+"""Results that the papers leave open or do not state."""

@@ -1,0 +1,1 @@
+"""Varando, Bielza and Larrañaga, Journal of Machine Learning Research 16 (2015)."""
