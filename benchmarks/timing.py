@@ -28,13 +28,21 @@ def in_new_process(*arguments, environment=None):
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"{' '.join(command)} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), output
+    return (
+        time.perf_counter() - start,
+        usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10),
+        output,
+    )
 
 
 def print_machine():
-    print(f"bnsym {bnsym.__version__}, Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
+    print(
+        f"bnsym {bnsym.__version__}, Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores"
+    )
 
 
 def report(case, measured, target=None, met=None):
     """Print a result, and whether it meets its target."""
-    print(f"{case}: {measured}" + (f"  [{target}: {'met' if met else 'MISSED'}]" if target else ""), flush=True)
+    print(
+        f"{case}: {measured}" + (f"  [{target}: {'met' if met else 'MISSED'}]" if target else ""), flush=True
+    )

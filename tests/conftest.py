@@ -9,7 +9,12 @@ from hypothesis import HealthCheck, settings
 from bnsym.cli.main import main
 
 settings.register_profile(
-    "seeded", derandomize=True, max_examples=30, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    max_examples=30,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
 

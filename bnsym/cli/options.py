@@ -14,7 +14,9 @@ def _parse_sizes(_context: click.Context, _parameter: click.Parameter, text: str
     parts = [part.strip() for part in text.split(",")]
     for part in parts:
         if not re.fullmatch(r"[0-9]{1,18}", part) or int(part) < 1:
-            raise InputError(f"--sizes takes whole numbers from 1 up, as in 2,3,4, but it holds {shown(part)}")
+            raise InputError(
+                f"--sizes takes whole numbers from 1 up, as in 2,3,4, but it holds {shown(part)}"
+            )
     return list(map(int, parts))
 
 
@@ -33,7 +35,12 @@ graph_option = click.option(
     help="naive, path, full, spode:NAME, or a model string such as '[x2|x1][x3|x1:x2]'.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
-jobs_option = click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="Cores to use.  [default: all]")
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(min=1), metavar="N", help="Cores to use.  [default: all]"
+)
 seconds_option = click.option(
-    "--seconds", type=float, metavar="S", help="Time budget. When it ends, the command gives up with status 3."
+    "--seconds",
+    type=float,
+    metavar="S",
+    help="Time budget. When it ends, the command gives up with status 3.",
 )

@@ -34,7 +34,9 @@ def _by_name(predictors: Predictors) -> Mapping[str, Any]:
         return predictors
     sizes = list(predictors) if isinstance(predictors, Iterable) else [None]
     if not all(isinstance(size, Integral) for size in sizes):
-        raise InputError(f"predictors must map names to values, or be a list of sizes, not {shown(predictors)}")
+        raise InputError(
+            f"predictors must map names to values, or be a list of sizes, not {shown(predictors)}"
+        )
     return {f"x{i}": size for i, size in enumerate(sizes, 1)}
 
 
@@ -301,11 +303,15 @@ class Structure:
         if hasattr(point, "keys"):
             given = {self._known(name): point[name] for name in point.keys()}  # type: ignore[call-overload]  # noqa: SIM118
             if len(given) < len(self.names):
-                raise InputError(f"the point has no value for {listing(n for n in self.names if n not in given)}")
+                raise InputError(
+                    f"the point has no value for {listing(n for n in self.names if n not in given)}"
+                )
             point = [given[name] for name in self.names]
         if isinstance(point, str) or not hasattr(point, "__len__") or len(point) != len(self.names):
             raise InputError(f"a point needs one value for each of {listing(self.names)}, not {shown(point)}")
-        return tuple(values.position(value) for values, value in zip(self._values.values(), point, strict=True))
+        return tuple(
+            values.position(value) for values, value in zip(self._values.values(), point, strict=True)
+        )
 
     def to_networkx(self) -> networkx.DiGraph:
         """The graph, with each predictor's values as its attribute ``values``."""
@@ -328,14 +334,18 @@ class Structure:
     def __repr__(self) -> str:
         plain = self.predictors == {f"x{i}": tuple(range(m)) for i, m in enumerate(self.sizes, 1)}
         predictors = list(self.sizes) if plain else {name: list(v) for name, v in self.predictors.items()}
-        return f"Structure({predictors}, edges={list(self.edges)})" if self.edges else f"Structure({predictors})"
+        return (
+            f"Structure({predictors}, edges={list(self.edges)})" if self.edges else f"Structure({predictors})"
+        )
 
     def _repr_latex_(self) -> str:
         rows = []
         for name, values in self._values.items():
             items = r",\ ".join(value_text(v) if values.is_numeric else latex_text(str(v)) for v in values)
             parents = r",\ ".join(map(latex_name, self._parents[name]))
-            rows.append(rf"{latex_name(name)} \in \{{{items}\}} & " + (rf"\leftarrow {parents}" if parents else ""))
+            rows.append(
+                rf"{latex_name(name)} \in \{{{items}\}} & " + (rf"\leftarrow {parents}" if parents else "")
+            )
         return r"$\begin{array}{ll}" + r" \\ ".join(rows) + r"\end{array}$"
 
 

@@ -45,7 +45,9 @@ class Values:
             check_limit(int(values), MAX_VALUES, f"the number of values of {name}")
             values = range(int(values))
         if isinstance(values, str | bytes | Set | Mapping) or not isinstance(values, Iterable):
-            raise InputError(f"the values of {name} must be a list in a fixed order, or a count, not {shown(values)}")
+            raise InputError(
+                f"the values of {name} must be a list in a fixed order, or a count, not {shown(values)}"
+            )
         given = [value for value, _ in zip(values, range(MAX_VALUES + 1), strict=False)]
         if not given:
             raise InputError(f"{name} needs at least one value")

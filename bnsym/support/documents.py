@@ -66,7 +66,9 @@ def check_format(document: Mapping[str, Any], versions: Mapping[str, int]) -> st
     if type(version) is not int or version < 1:
         raise InputError(f'"version" must be a whole number from 1 up, such as {versions[name]}')
     if version > versions[name]:
-        raise InputError(f"this is version {shown(version)} of {name}; this bnsym reads up to {versions[name]}")
+        raise InputError(
+            f"this is version {shown(version)} of {name}; this bnsym reads up to {versions[name]}"
+        )
     return name
 
 
@@ -76,7 +78,9 @@ def check_keys(thing: Any, required: Collection[str], optional: Collection[str],
         raise InputError(f"{where} must be an object, not {shown(thing)}")
     for key in thing:
         if key not in required and key not in optional:
-            raise InputError(f"{where} has the unknown key {shown(key)}; {suggestion(key, [*required, *optional])}")
+            raise InputError(
+                f"{where} has the unknown key {shown(key)}; {suggestion(key, [*required, *optional])}"
+            )
     for key in required:
         if key not in thing:
             raise InputError(f"{where} lacks the key {key!r}")

@@ -70,4 +70,6 @@ class Budget:
             import psutil
 
             if psutil.Process().memory_info().rss + reserve > self.megabytes * 2**20:
-                raise GaveUpError(f"gave up {task}: it needs more than the memory budget of {self.megabytes:g} MB")
+                raise GaveUpError(
+                    f"gave up {task}: it needs more than the memory budget of {self.megabytes:g} MB"
+                )

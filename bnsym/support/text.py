@@ -56,7 +56,14 @@ def suggestion(name: object, known: Iterable[str]) -> str:
 
 
 # Written for math mode, since MathJax and KaTeX do not agree on escapes inside \text.
-_LATEX_SPECIALS = {"\\": r"\backslash{}", "^": r"\hat{\ }", "~": r"\sim{}", "<": "{<}", ">": "{>}", "|": "{|}"}
+_LATEX_SPECIALS = {
+    "\\": r"\backslash{}",
+    "^": r"\hat{\ }",
+    "~": r"\sim{}",
+    "<": "{<}",
+    ">": "{>}",
+    "|": "{|}",
+}
 _LATEX_SPECIALS |= {character: "\\" + character for character in "#$%&_{}"}
 _LATEX_SPLIT = re.compile(f"([{re.escape(''.join(_LATEX_SPECIALS))}])")
 
@@ -68,7 +75,9 @@ def latex_text(text: str) -> str:
     \text{a}\_\text{b 5}\%
     """
     printable = "".join(c if c.isprintable() else " " for c in text)
-    return "".join(_LATEX_SPECIALS.get(part) or rf"\text{{{part}}}" for part in _LATEX_SPLIT.split(printable) if part)
+    return "".join(
+        _LATEX_SPECIALS.get(part) or rf"\text{{{part}}}" for part in _LATEX_SPLIT.split(printable) if part
+    )
 
 
 def latex_name(name: str) -> str:
