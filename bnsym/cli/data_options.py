@@ -1,0 +1,30 @@
+"""The flags that settle how a data file is read. They are the keywords of `read_data`."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import click
+
+_Command = TypeVar("_Command", bound=Callable[..., object])
+
+_OPTIONS = (
+    click.option(
+        "--separator",
+        metavar="CHAR",
+        help="A character, or comma, tab, semicolon, bar or space.  [default: detect]",
+    ),
+    click.option("--encoding", metavar="NAME", help="The data file's encoding.  [default: detect]"),
+    click.option(
+        "--header-line",
+        type=click.IntRange(min=0),
+        metavar="N",
+        help="The line that names the columns; 0 if none does.  [default: detect]",
+    ),
+)
+
+
+def data_options(command: _Command) -> _Command:
+    """Add ``--separator``, ``--encoding`` and ``--header-line``."""
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command

@@ -1,0 +1,213 @@
+"""CSV and TSV as people save them: any usual separator, titles above the header, blank rows."""
+
+import csv
+import io
+import itertools
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from bnsym.io.table import MISSING, DataTable, by_column, clean_text, encode
+from bnsym.support.errors import BnsymWarning, InputError
+from bnsym.support.text import listing, plural, shown
+
+_SEPARATORS = {"comma": ",", "tab": "\t", "semicolon": ";", "bar": "|", "space": " "}
+#: Rows from which the separator and the header are told.
+_SAMPLE = 200
+_ASK_HEADER = "give the header's line with --header-line, or 0 if there is none"
+
+Row = tuple[int, list[str]]
+
+
+def _rows(text: str, separator: str, path: str, start: int = 1) -> Iterator[Row]:
+    """Each row from line `start` on, with the line on which it begins."""
+    lines: Iterator[str] = itertools.islice(io.StringIO(text), start - 1, None)
+    if separator == " ":
+        lines = (line.strip() + "\n" for line in lines)
+    elif '" ' in text:  # strict reading notices a quote left open, but allows no space after a closed one
+        padding = re.compile(f'(?<=[^{re.escape(separator)} ]") +(?=[{re.escape(separator)}\n]|$)')
+        lines = (padding.sub("", line) for line in lines)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    line = start
+    try:
+        for cells in reader:
+            yield line, cells
+            line = start + reader.line_num
+    except csv.Error as error:
+        cause = (
+            "a cell is too long, or a quote is not closed"
+            if "limit" in str(error)
+            else "a quote is misplaced or not closed"
+        )
+        raise InputError(f"{path}, line {line}: {cause}") from error
+
+
+def _sample(text: str, separator: str, path: str, start: int) -> list[Row]:
+    """The first rows that are not blank, cleaned. Broken quoting ends it; the full reading reports that."""
+    sample: list[Row] = []
+    try:
+        for line, raw in _rows(text, separator, path, start):
+            if any(cells := [clean_text(cell) for cell in raw]):
+                sample.append((line, cells))
+            if len(sample) == _SAMPLE:
+                break
+    except InputError:
+        pass
+    return sample
+
+
+def _is_comment(cells: list[str]) -> bool:
+    return cells[0].lstrip().startswith("#")
+
+
+def _usual_width(sample: list[Row]) -> tuple[int, int]:
+    """The commonest number of cells above 1, and how many rows have it."""
+    counts = Counter(len(cells) for _, cells in sample if len(cells) > 1)
+    return max(counts.items(), key=lambda item: item[::-1], default=(1, 0))
+
+
+def _find_separator(text: str, path: str, start: int) -> str:
+    """The separator that cuts the most rows into one number of cells."""
+    head = text[: 2**22]
+    samples = {name: _sample(head, mark, path, start) for name, mark in _SEPARATORS.items() if mark in head}
+    spaced = samples.pop("space", [])
+    scores = {name: _usual_width(sample)[1] for name, sample in samples.items()}
+    best = [name for name, score in scores.items() if 0 < score == max(scores.values())]
+    if not best:
+        return " " if spaced and _usual_width(spaced)[1] == len(spaced) else ","
+    if "tab" in best and path.lower().endswith((".tsv", ".tab")):
+        return "\t"
+    if len(best) > 1:
+        raise InputError(
+            f"{path} splits into columns at {' or '.join(best)} alike; choose one with --separator"
+        )
+    return _SEPARATORS[best[0]]
+
+
+def _extent(cells: list[str]) -> int:
+    return max(j for j, cell in enumerate(cells, 1) if cell)
+
+
+def _find_header(sample: list[Row], path: str) -> Row:
+    """The first row that is no title. A title has one cell, or is a comment, or is short and stands apart."""
+    width, _ = _usual_width(sample)
+    used = max(_extent(cells) for _, cells in sample if len(cells) == width)
+    for k, ((line, cells), (following, _)) in enumerate(itertools.pairwise([*sample, (0, [])])):
+        filled = sum(map(bool, cells))
+        is_title = (
+            (filled == 1 and used > 1 and (cells[0] or used > 2))
+            or (_is_comment(cells) and (len(cells) != width or width == 1))
+            or (_extent(cells) < used and following > line + 1)
+        )
+        if not is_title:
+            if k:
+                note = f"{path}: took line {line} as the header, and skipped what is above it"
+                warnings.warn(note, BnsymWarning, stacklevel=2)
+            return line, cells
+    raise InputError(f"{path} has no line that names every column; {_ASK_HEADER}")
+
+
+def _body(rows: Iterator[Row], header: list[str], path: str, lines: list[int]) -> Iterator[list[str]]:
+    """The rows, each as wide as the header. Their lines are appended to `lines`."""
+    width = len(header)
+    for line, cells in rows:
+        if len(cells) != width:
+            if not any(map(clean_text, cells)) or _is_comment(cells):
+                continue
+            if any(map(clean_text, cells[width:])) or any(header[len(cells) :]):
+                hint = "" if lines else f"; if that is not the header, {_ASK_HEADER}"
+                raise InputError(
+                    f"{path}, line {line}: the row has {plural(len(cells), 'cell')}, "
+                    f"but the header has {_extent(header)}{hint}"
+                )
+            cells = (cells + [""] * width)[:width]
+        lines.append(line)
+        yield cells
+
+
+def _named_columns(header: list[str], table: DataTable, line: int) -> list[int]:
+    """The columns to keep. One without a name must be empty, or come first and number the rows."""
+    for j, name in enumerate(header):
+        if name or table.texts[j] in ((), (MISSING,)):
+            continue
+        if j or len(table.texts[j]) < len(table):
+            raise InputError(
+                f"{table.path}, line {line}: column {j + 1} has no name; "
+                f"if this is not the header, {_ASK_HEADER}"
+            )
+        note = f"{table.path}: left out the first column, which has no name and only tells the rows apart"
+        warnings.warn(note, BnsymWarning, stacklevel=2)
+    for name, count in Counter(header).items():
+        if name and count > 1:
+            raise InputError(
+                f"{table.path}, line {line}: {count} columns are named {shown(name)}; "
+                f"if this is not the header, {_ASK_HEADER}"
+            )
+    return [j for j, name in enumerate(header) if name]
+
+
+def _without_furniture(table: DataTable, line: int, is_header_sure: bool) -> DataTable:
+    """The table without repeats of its header and without a last row of totals."""
+    drop = np.zeros(len(table), dtype=bool)
+    if all(name in texts for name, texts in zip(table.names, table.texts, strict=True)):
+        same = table.codes == [
+            texts.index(name) for name, texts in zip(table.names, table.texts, strict=True)
+        ]
+        if len(table.names) > 1 and (same.all(axis=1) == same.any(axis=1)).all():
+            drop = same.all(axis=1)
+            note = f"{table.path}: skipped the repeated header on line {listing(table.lines[drop])}"
+            warnings.warn(note, BnsymWarning, stacklevel=2)
+        elif not is_header_sure:
+            raise InputError(
+                f"{table.path}, line {line}: this looks like data and not like names; {_ASK_HEADER}"
+            )
+    if len(table) > 1:
+        last = [texts[code] for texts, code in zip(table.texts, table.codes[-1], strict=True)]
+        is_total = re.fullmatch(r"(grand )?(totals?|sum):?", last[0], re.IGNORECASE)
+        if is_total and MISSING in last and table.first_line(table.names[0], last[0]) == table.lines[-1]:
+            drop[-1] = True
+            note = f"{table.path}: skipped the row of totals on line {table.lines[-1]}"
+            warnings.warn(note, BnsymWarning, stacklevel=2)
+    return table.select(~drop) if drop.any() else table
+
+
+def parse_delimited(text: str, path: str, separator: str | None, header_line: int | None) -> DataTable:
+    r"""The table in `text`, whose lines end in ``\n``. `header_line` 0 names the columns x1, x2, ….
+
+    >>> table = parse_delimited("a; b;c\n\nlow;;1\nhigh;?;2\n", "demo.csv", None, None)
+    >>> table.names, list(table.rows()), table.lines.tolist()
+    (('a', 'b', 'c'), [('low', '?', '1'), ('high', '?', '2')], [3, 4])
+    """
+    start = header_line or 1
+    if hint := re.match(r'"?sep=(.)"?[,;\t]*\n', text, re.IGNORECASE):  # a line that Excel understands
+        separator, start = separator or hint[1], max(start, 2)
+    if separator is None:
+        separator = _find_separator(text, path, start)
+    separator = {**_SEPARATORS, r"\t": "\t"}.get(separator, separator)
+    if len(separator) != 1 or separator in '"\r\n':
+        raise InputError(
+            f"the separator must be one character or one of {listing(_SEPARATORS)}, not {shown(separator)}"
+        )
+    sample = _sample(text, separator, path, start)
+    if not sample:
+        for _ in _rows(text, separator, path, start):  # raises if broken quoting is the cause
+            pass
+        raise InputError(f"{path} holds no table" + (f" from line {start} on" if start > 1 else ""))
+    if header_line == 0:
+        line, header = start, [f"x{j}" for j in range(1, max(_extent(cells) for _, cells in sample) + 1)]
+    else:
+        line, header = sample[0] if header_line else _find_header(sample, path)
+    rows = itertools.islice(_rows(text, separator, path, line), 0 if header_line == 0 else 1, None)
+    lines: list[int] = []
+    words, codes = encode(_body(rows, header, path, lines), len(header), clean_text)
+    filled = np.array([bool(word) for word in words], dtype=bool)[codes].any(axis=1)
+    texts, codes = by_column(codes[filled], [[word or MISSING for word in words]] * len(header))
+    table = DataTable(path, tuple(header), texts, codes, np.array(lines, dtype=np.int64)[filled])
+    keep = _named_columns(header, table, line)
+    if len(keep) < len(header):
+        names = tuple(header[j] for j in keep)
+        table = DataTable(path, names, tuple(texts[j] for j in keep), codes[:, keep], table.lines)
+    return _without_furniture(table, line, header_line is not None)
