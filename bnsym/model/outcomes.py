@@ -2,6 +2,9 @@
 
 from enum import Enum
 
+from bnsym.support.errors import InputError
+from bnsym.support.text import shown
+
 
 class Undecided(Enum):
     """A decision that is no class."""
@@ -20,3 +23,9 @@ class Undecided(Enum):
 
 TIE = Undecided.TIE
 IMPOSSIBLE = Undecided.IMPOSSIBLE
+
+
+def check_tie_break(tie: object) -> None:
+    """Refuse anything but −1 and +1 as the sign that ties get."""
+    if isinstance(tie, bool) or tie not in (-1, 1):
+        raise InputError(f"a tie is broken towards -1 or +1, not {shown(tie)}")

@@ -28,6 +28,9 @@ Point = Mapping[str, Any] | Sequence[Any]
 Index = tuple[int, ...]
 Edge = tuple[str, str]
 
+#: NumPy's iterators take 32 axes at most. Only one-valued parents can come near this.
+_MAX_PARENTS = 30
+
 
 def _by_name(predictors: Predictors) -> Mapping[str, Any]:
     if isinstance(predictors, Mapping):
@@ -215,7 +218,7 @@ class Structure:
         return self._positions[name]
 
     def _known(self, name: str) -> str:
-        return self.names[self.position(name)]
+        return name if type(name) is str and name in self._positions else self.names[self.position(name)]
 
     def values(self, name: str) -> tuple[Value, ...]:
         """The values of a predictor."""
@@ -284,6 +287,9 @@ class Structure:
         """Refuse a structure whose tables would be past the limit."""
         entries = sum(math.prod(self.shape(name)) for name in self.names)
         check_limit(entries, MAX_TABLE_ENTRIES, "the number of table entries")
+        check_limit(
+            max(map(len, self._parents.values())), _MAX_PARENTS, "the number of parents of a predictor"
+        )
 
     def indices(self) -> Iterator[Index]:
         """Every point of the grid as an index, in grid order."""
@@ -298,20 +304,36 @@ class Structure:
         """The point whose values stand at these positions."""
         return {name: values.items[j] for (name, values), j in zip(self._values.items(), index, strict=True)}
 
-    def index(self, point: Point) -> Index:
-        """The positions of a point's values."""
+    def point_at(self, position: int) -> dict[str, Value]:
+        """The point at this position in grid order."""
+        index = []
+        for size in reversed(self.sizes):
+            position, j = divmod(position, size)
+            index.append(j)
+        return self.point(reversed(index))
+
+    def _in_order(self, point: Any) -> Iterator[tuple[Values, Any]]:
+        """Each predictor's values, with the one that a point gives it."""
         if hasattr(point, "keys"):
-            given = {self._known(name): point[name] for name in point.keys()}  # type: ignore[call-overload]  # noqa: SIM118
-            if len(given) < len(self.names):
+            given = dict(point)
+            if given.keys() != self._values.keys():
+                for name in given:
+                    self.position(name)
                 raise InputError(
                     f"the point has no value for {listing(n for n in self.names if n not in given)}"
                 )
             point = [given[name] for name in self.names]
         if isinstance(point, str) or not hasattr(point, "__len__") or len(point) != len(self.names):
             raise InputError(f"a point needs one value for each of {listing(self.names)}, not {shown(point)}")
-        return tuple(
-            values.position(value) for values, value in zip(self._values.values(), point, strict=True)
-        )
+        return zip(self._values.values(), point, strict=True)
+
+    def index(self, point: Point) -> Index:
+        """The positions of a point's values."""
+        return tuple(values.position(value) for values, value in self._in_order(point))
+
+    def coordinates(self, point: Point) -> tuple[int | Fraction, ...]:
+        """Where a point lies in ℝ^n. A predictor with numeric values may take any rational here."""
+        return tuple(values.coordinate(value) for values, value in self._in_order(point))
 
     def to_networkx(self) -> networkx.DiGraph:
         """The graph, with each predictor's values as its attribute ``values``."""
@@ -352,3 +374,10 @@ class Structure:
 def point_text(point: Mapping[str, object]) -> str:
     """A point, or part of one, for a message: ``a=0, b=low``."""
     return ", ".join(f"{name}={value_text(value)}" for name, value in point.items())
+
+
+def check_structure(structure: object) -> Structure:
+    """Return `structure`, which must be a `Structure`."""
+    if not isinstance(structure, Structure):
+        raise InputError(f"expected a Structure, not {shown(structure)}")
+    return structure

@@ -89,3 +89,9 @@ class Values:
             choices = listing(map(value_text, self.items))
             raise InputError(f"{shown(value)} is not a value of {self.name}; its values are {choices}")
         return position
+
+    def coordinate(self, value: object) -> int | Fraction:
+        """The Lagrange node of `value`; or, if these values are numbers, any other rational itself."""
+        if self.is_numeric and self.find(value) is None:
+            return _number(value, f"the value of {self.name}")
+        return self.nodes[self.position(value)]

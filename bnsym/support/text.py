@@ -28,7 +28,13 @@ def brief_integer(number: int) -> str:
 
 def shown(thing: object, width: int = 60) -> str:
     """A user's object as it is quoted in a message, cut to `width` characters."""
-    text = number_text(thing) if type(thing) in (int, Fraction) else repr(thing)  # type: ignore[arg-type]
+    if isinstance(thing, int | Fraction) and not isinstance(thing, bool):
+        text = number_text(thing)
+    else:
+        try:
+            text = str(thing) if isinstance(thing, Decimal) else repr(thing)
+        except (ValueError, RecursionError):  # it holds an integer too long to print, or is nested too deeply
+            text = f"a {type(thing).__name__}"
     return text if len(text) <= width else text[: width - 1] + "…"
 
 

@@ -1,0 +1,361 @@
+"""The closed number domain of decision polynomials.
+
+A *coefficient* is a rational combination of *atoms*: 1, real symbols, and the logarithms of integers,
+of positive symbols and of normalisers. A *normaliser* is a positive sum Σ q·exp(c) of exponentials of
+coefficients, kept whole so that it cancels by name. A positive number is a rational or the
+`Exponential` of a coefficient, so products of table entries are sums of coefficients.
+"""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
+
+from flint import fmpq, fmpz
+
+from bnsym.support.errors import InputError
+from bnsym.support.text import shown
+
+#: `ONE` is the constant term, and an integer n > 1 stands for log n. Any other atom is a `Normaliser` or
+#: a `PositiveSymbol`, which stand for their logarithms, or a SymPy symbol, which stands for itself.
+Atom = Any
+ONE = 1
+#: Integer atoms below this are primes. Larger ones may share factors, since factoring them is too slow.
+FACTORED_BELOW = 2**40
+#: A rational with more bits than this is left as an exponential.
+_MAX_BITS = 2**22
+_SMALL_PRIMES = fmpz.primorial_ui(1000)
+_UNIT = fmpq(1)
+
+Rational = int | Fraction | fmpq
+
+
+class PositiveSymbol(NamedTuple):
+    """A symbol in a probability table. As an atom it stands for its logarithm."""
+
+    symbol: Any
+
+
+def to_fmpq(number: Rational) -> fmpq:
+    """A rational in FLINT's type, whose arithmetic is several times as fast as `Fraction`'s."""
+    return number if type(number) is fmpq else fmpq(number.numerator, number.denominator)
+
+
+def to_fraction(number: fmpq) -> Fraction:
+    """The inverse of `to_fmpq`."""
+    return Fraction(int(number.p), int(number.q))
+
+
+@functools.lru_cache(maxsize=2**14)
+def _factors(number: int) -> tuple[tuple[int, int], ...]:
+    """Factors and their exponents: primes, and at most one large cofactor."""
+    if number < FACTORED_BELOW:
+        return tuple((int(prime), power) for prime, power in fmpz(number).factor())
+    found = []
+    for prime, _ in _SMALL_PRIMES.gcd(number).factor():
+        prime, power = int(prime), 0
+        while number % prime == 0:
+            number, power = number // prime, power + 1
+        found.append((prime, power))
+    return (*found, *(_factors(number) if number < FACTORED_BELOW else [(number, 1)]))
+
+
+class Coefficient:
+    """An exact real number, or an expression in symbols, in the closed domain.
+
+    Coefficients add, subtract, scale by rationals and compare by value.
+
+    >>> c = Coefficient.log(Fraction(2, 5)) + Coefficient.log(Fraction(15, 2))
+    >>> c, c == Coefficient.log(3), (c - 1).sign()
+    (log(3), True, 1)
+    """
+
+    __slots__ = ("terms",)
+    __hash__ = None  # type: ignore[assignment]
+
+    def __init__(self, terms: dict[Atom, fmpq]) -> None:
+        self.terms = terms  # never changed, and without zeros
+
+    @staticmethod
+    def of(atom: Atom) -> Coefficient:
+        """The coefficient that is one atom."""
+        return Coefficient({atom: _UNIT})
+
+    @staticmethod
+    def constant(number: Rational) -> Coefficient:
+        """A rational number."""
+        return Coefficient({ONE: to_fmpq(number)} if number else {})
+
+    @staticmethod
+    def log(number: Positive | Rational) -> Coefficient:
+        """The logarithm of a positive number."""
+        if isinstance(number, Exponential):
+            return number.exponent
+        if not isinstance(number, Rational) or number <= 0:
+            raise InputError(f"a logarithm needs a positive rational, not {shown(number)}")
+        terms = {factor: fmpq(power) for factor, power in _factors(int(number.numerator))}
+        terms.update((factor, fmpq(-power)) for factor, power in _factors(int(number.denominator)))
+        return Coefficient(terms)
+
+    def __add__(self, other: Coefficient | Rational) -> Coefficient:
+        if not isinstance(other, Coefficient):
+            return self + Coefficient.constant(other) if isinstance(other, Rational) else NotImplemented
+        return total((self, other))
+
+    __radd__ = __add__
+
+    def __neg__(self) -> Coefficient:
+        return Coefficient({atom: -weight for atom, weight in self.terms.items()})
+
+    def __sub__(self, other: Coefficient | Rational) -> Coefficient:
+        return self + -other
+
+    def __rsub__(self, other: Rational) -> Coefficient:
+        return -self + other
+
+    def __mul__(self, factor: Rational) -> Coefficient:
+        return combination([(to_fmpq(factor), self)]) if isinstance(factor, Rational) else NotImplemented
+
+    __rmul__ = __mul__
+
+    def __truediv__(self, divisor: Rational) -> Coefficient:
+        return self * (1 / to_fmpq(divisor)) if isinstance(divisor, Rational) else NotImplemented
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Rational):
+            other = Coefficient.constant(other)
+        if not isinstance(other, Coefficient):
+            return NotImplemented
+        return self.terms == other.terms or not self - other
+
+    def __bool__(self) -> bool:
+        if not self.terms:
+            return False
+        from bnsym.exact.signs import is_zero
+
+        return not is_zero(self)
+
+    def __lt__(self, other: Coefficient | Rational) -> bool:
+        return (self - other).sign() < 0
+
+    def __gt__(self, other: Coefficient | Rational) -> bool:
+        return (self - other).sign() > 0
+
+    def sign(self) -> int:
+        """−1, 0 or +1, decided exactly. It is an error if the sign depends on a symbol."""
+        from bnsym.exact.signs import sign
+
+        return sign(self)
+
+    def as_fraction(self) -> Fraction | None:
+        """The number itself if it is written as a rational, else `None`."""
+        if not self.terms:
+            return Fraction(0)
+        return to_fraction(self.terms[ONE]) if self.terms.keys() == {ONE} else None
+
+    def as_expr(self) -> Any:
+        """The coefficient in SymPy. Named normalisers appear as positive symbols."""
+        from bnsym.exact.to_sympy import coefficient_expr
+
+        return coefficient_expr(self)
+
+    _sympy_ = as_expr
+
+    def __repr__(self) -> str:
+        from bnsym.exact.printing import Printer
+
+        return Printer().coefficient(self)
+
+
+ZERO = Coefficient({})
+
+
+def total(coefficients: Iterable[Coefficient]) -> Coefficient:
+    """The sum, in time linear in the number of terms."""
+    terms: dict[Atom, fmpq] = {}
+    for coefficient in coefficients:
+        if not terms:
+            terms = coefficient.terms.copy()
+            continue
+        for atom, weight in coefficient.terms.items():
+            earlier = terms.get(atom)
+            if earlier is None or (weight := earlier + weight):
+                terms[atom] = weight
+            else:
+                del terms[atom]
+    return Coefficient(terms)
+
+
+def combination(pairs: Iterable[tuple[fmpq, Coefficient]]) -> Coefficient:
+    """Σ factor·coefficient."""
+    return total(
+        Coefficient({atom: factor * weight for atom, weight in coefficient.terms.items()})
+        for factor, coefficient in pairs
+        if factor
+    )
+
+
+class Exponential:
+    """exp(`exponent`): a positive number that is irrational or symbolic. Build one with `exp`."""
+
+    __slots__ = ("exponent",)
+    __hash__ = None  # type: ignore[assignment]
+
+    def __init__(self, exponent: Coefficient) -> None:
+        self.exponent = exponent
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Exponential):
+            return self.exponent == other.exponent
+        if isinstance(other, Rational):
+            return other > 0 and self.exponent == Coefficient.log(other)
+        return NotImplemented
+
+    def _sympy_(self) -> Any:
+        from bnsym.exact.to_sympy import positive_expr
+
+        return positive_expr(self)
+
+    def __repr__(self) -> str:
+        from bnsym.exact.printing import Printer
+
+        return Printer().positive(self)
+
+
+Positive = Fraction | Exponential
+#: The pair (q, c) stands for q·exp(c).
+Summand = tuple[fmpq, Coefficient]
+
+
+def split_rational(exponent: Coefficient) -> Summand:
+    """Write exp(`exponent`) as q·exp(c), where c holds each log n to a power in [0, 1) only."""
+    factor, rest = _UNIT, {}
+    for atom, weight in exponent.terms.items():
+        if type(atom) is int and atom != ONE and abs(whole := weight.floor()) * atom.bit_length() < _MAX_BITS:
+            factor *= fmpq(atom) ** int(whole)
+            weight = weight - whole
+        if weight:
+            rest[atom] = weight
+    return factor, Coefficient(rest)
+
+
+def exp(exponent: Coefficient) -> Positive:
+    """The exponential of a coefficient: a `Fraction` where that is plain to see."""
+    if all(type(atom) is int and atom != ONE for atom in exponent.terms):
+        factor, rest = split_rational(exponent)
+        if not rest.terms:
+            return to_fraction(factor)
+    return Exponential(exponent)
+
+
+def _key(coefficient: Coefficient) -> frozenset[Any]:
+    return frozenset((atom, int(weight.p), int(weight.q)) for atom, weight in coefficient.terms.items())
+
+
+def collect(summands: Iterable[tuple[Rational, Coefficient]]) -> list[Summand]:
+    """The same sum of exponentials, with those that are rational multiples of each other merged."""
+    merged: dict[frozenset[Any], Summand] = {}
+    for factor, exponent in summands:
+        scale, rest = split_rational(exponent)
+        key = _key(rest)
+        merged[key] = (scale * to_fmpq(factor) + (merged[key][0] if key in merged else 0), rest)
+    return [summand for summand in merged.values() if summand[0]]
+
+
+class Normaliser:
+    """The positive sum Σ q·exp(c) of `summands`, under a `name`, or written in place if that is `None`.
+
+    Equal definitions give the very same object, so comparing two never descends into the normalisers that
+    they are built on. That descent takes time exponential in the depth of a graph.
+    """
+
+    name: str | None
+    summands: tuple[Summand, ...]
+    #: More than that of every normaliser in the definition.
+    depth: int
+    #: Whether the definition, unfolded, holds a symbol.
+    is_symbolic: bool
+    #: Enclosures of the logarithm, by precision; `bnsym.exact.signs` fills this.
+    enclosures: dict[int, Any]
+
+    _known: WeakValueDictionary[Any, Normaliser] = WeakValueDictionary()
+
+    def __new__(cls, name: str | None, summands: Iterable[Summand]) -> Normaliser:
+        summands = tuple(summands)
+        key = name, frozenset((int(factor.p), int(factor.q), _key(c)) for factor, c in summands)
+        if (self := cls._known.get(key)) is None:
+            self = cls._known[key] = super().__new__(cls)
+            self.name, self.summands, self.enclosures = name, summands, {}
+            inner = [atom for _, c in summands for atom in c.terms if type(atom) is Normaliser]
+            self.depth = 1 + max((atom.depth for atom in inner), default=0)
+            self.is_symbolic = any(is_symbolic(c) for _, c in summands)
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Normaliser, (self.name, self.summands)
+
+
+def log_sum(summands: Iterable[tuple[Rational, Coefficient]], name: str | None = None) -> Coefficient:
+    """The logarithm of Σ q·exp(c), which must be positive. A normaliser is made only if one is needed.
+
+    >>> one = Coefficient.constant(1)
+    >>> log_sum([(1, one), (2, one)], "Z"), log_sum([(1, one), (2, ZERO)], "Z")
+    (1 + log(3), log(Z))
+    """
+    merged = collect(summands)
+    if len(merged) == 1:
+        return Coefficient.log(merged[0][0]) + merged[0][1]
+    return Coefficient.of(Normaliser(name, merged))
+
+
+def is_logarithm(atom: Atom) -> bool:
+    """Whether an atom stands for a logarithm, so that it becomes a power under `exp`."""
+    return atom != ONE if type(atom) is int else type(atom) in (Normaliser, PositiveSymbol)
+
+
+def linear_part(coefficient: Coefficient) -> Coefficient:
+    """The constant term and the symbols, without the logarithms."""
+    return Coefficient({atom: weight for atom, weight in coefficient.terms.items() if not is_logarithm(atom)})
+
+
+def is_symbolic(coefficient: Coefficient) -> bool:
+    """Whether a coefficient holds a symbol, openly or inside a normaliser."""
+    return any(a.is_symbolic if type(a) is Normaliser else type(a) is not int for a in coefficient.terms)
+
+
+def normalisers_in(
+    coefficients: Iterable[Coefficient], skip: Callable[[Normaliser], bool] = lambda _: False
+) -> list[Normaliser]:
+    """The normalisers that the coefficients rest on, each after all those in its own definition."""
+    found: dict[Normaliser, None] = {}
+    pending = list(coefficients)
+    for coefficient in pending:
+        for atom in coefficient.terms:
+            if type(atom) is Normaliser and atom not in found and not skip(atom):
+                found[atom] = None
+                pending.extend(exponent for _, exponent in atom.summands)
+    return sorted(found, key=lambda normaliser: normaliser.depth)
+
+
+def symbols_in(coefficients: Iterable[Coefficient]) -> set[Any]:
+    """The SymPy symbols that the coefficients rest on."""
+    pending = list(coefficients)
+    pending += [c for z in normalisers_in(pending, lambda z: not z.is_symbolic) for _, c in z.summands]
+    atoms = {atom for c in pending for atom in c.terms if type(atom) not in (int, Normaliser)}
+    return {atom.symbol if type(atom) is PositiveSymbol else atom for atom in atoms}
+
+
+def split_logarithm(coefficient: Coefficient, max_bits: int = 256) -> tuple[fmpq, Fraction, Coefficient]:
+    """Write a coefficient as s·log(ρ) + rest, for display. If ρ would be long, it is 1."""
+    logs = {atom: weight for atom, weight in coefficient.terms.items() if type(atom) is int and atom != ONE}
+    scale = fmpq(1, math.lcm(*(int(weight.q) for weight in logs.values())))
+    size = sum(abs(weight / scale) * atom.bit_length() for atom, weight in logs.items())
+    if not logs or size > max_bits:
+        return _UNIT, Fraction(1), coefficient
+    ratio = to_fraction(split_rational(Coefficient(logs) / scale)[0])
+    rest = coefficient - Coefficient(logs)
+    return (-scale, 1 / ratio, rest) if ratio.numerator == 1 else (scale, ratio, rest)

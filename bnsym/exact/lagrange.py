@@ -1,0 +1,144 @@
+"""Lagrange bases: ℓ_j(x) = ∏_{k≠j} (x − ξ_k)/(ξ_j − ξ_k), which is 1 at the node ξ_j and 0 at the others.
+
+The first three functions give SymPy expressions, for rational or symbolic nodes. The last two are the
+fast routes for rational nodes.
+"""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import math
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from flint import fmpq, fmpq_poly
+
+from bnsym.exact.coefficients import to_fmpq
+from bnsym.exact.rationals import to_rational
+from bnsym.exact.tables import read_table
+from bnsym.support.errors import InputError
+from bnsym.support.limits import check_limit
+from bnsym.support.text import shown
+
+if TYPE_CHECKING:
+    from sympy import Expr, Symbol
+
+#: Nodes of a basis whose polynomials may be written out.
+MAX_EXPANDED_NODES = 128
+
+Nodes = tuple[int | Fraction, ...]
+
+
+def _expression(value: object, where: str) -> Expr:
+    import sympy
+
+    if not isinstance(value, sympy.Expr) or value.is_Number:
+        return sympy.Rational(*to_rational(value, where).as_integer_ratio())
+    return rationalised(value, where)
+
+
+def rationalised(expression: Expr, where: str) -> Expr:
+    """A SymPy expression with each float replaced by the decimal that was typed."""
+    import sympy
+
+    return expression.xreplace(
+        {number: _expression(number, where) for number in expression.atoms(sympy.Float)}
+    )
+
+
+def lagrange_basis(nodes: Sequence[Any], x: Any) -> list[Expr]:
+    """The Lagrange polynomials in `x` over distinct nodes, which may be rational or symbolic.
+
+    >>> from sympy import symbols
+    >>> x, a, b = symbols("x a b")
+    >>> lagrange_basis([0, 2, 4], x)[1], lagrange_basis([a, b], x)[0]
+    (-x*(x - 4)/4, (-b + x)/(a - b))
+    """
+    import sympy
+
+    check_limit(len(nodes), MAX_EXPANDED_NODES, "the number of nodes of a basis to write out")
+    points, x = [_expression(node, "a node") for node in nodes], _expression(x, "the variable")
+    if not points:
+        raise InputError("a Lagrange basis needs at least one node")
+    for first, second in itertools.combinations(points, 2):
+        gap = first - second
+        if (gap if gap.is_Rational else sympy.cancel(gap)).is_zero:
+            raise InputError(f"the node {first} appears twice")
+    others = [points[:j] + points[j + 1 :] for j in range(len(points))]
+    return [
+        sympy.Mul(*(x - other for other in rest), *(1 / (node - other) for other in rest))
+        for node, rest in zip(points, others, strict=True)
+    ]
+
+
+def lagrange_products(grid: Mapping[Symbol, Sequence[Any]]) -> dict[tuple[int, ...], Expr]:
+    """For each index of a grid of nodes, the product of Lagrange polynomials that is 1 there and 0 elsewhere.
+
+    >>> from sympy import symbols
+    >>> x, y = symbols("x y")
+    >>> lagrange_products({x: [0, 1], y: [0, 1, 2]})[1, 2]
+    x*y*(y - 1)/2
+    """
+    import sympy
+
+    check_limit(math.prod(map(len, grid.values())), 2**14, "the number of products to write out")
+    bases = [lagrange_basis(nodes, x) for x, nodes in grid.items()]
+    indices = itertools.product(*(range(len(basis)) for basis in bases))
+    return {
+        index: sympy.Mul(*factors) for index, factors in zip(indices, itertools.product(*bases), strict=True)
+    }
+
+
+def interpolate_table(table: Any, grid: Mapping[Symbol, Sequence[Any]]) -> Expr:
+    """The product of entry^(Lagrange product), which equals the table on the grid.
+
+    The table is nested in the order of `grid`.
+
+    >>> from sympy import symbols
+    >>> x, p = symbols("x p")
+    >>> interpolate_table([1 - p, p], {x: [0, 1]})
+    p**x*(1 - p)**(1 - x)
+    """
+    import sympy
+
+    axes = [(str(x), range(len(nodes))) for x, nodes in grid.items()]
+    entries = read_table(
+        table, axes, "the table", lambda entry, _: _expression(entry, f"the entry {shown(entry)}")
+    )
+    return sympy.Mul(*(entries[index] ** product for index, product in lagrange_products(grid).items()))
+
+
+@functools.lru_cache(maxsize=256)
+def monomial_coefficients(nodes: Nodes) -> tuple[tuple[fmpq, ...], ...]:
+    """Row j holds the coefficients of 1, x, x², … in ℓ_j.
+
+    >>> monomial_coefficients((0, 1, 2))[2]
+    (0, -1/2, 1/2)
+    """
+    check_limit(len(nodes), MAX_EXPANDED_NODES, "the number of values of a predictor to expand")
+    factors = [fmpq_poly([-to_fmpq(node), 1]) for node in nodes]
+    whole = math.prod(factors)
+    numerators = [whole // factor for factor in factors]
+    return tuple(tuple((p / p(to_fmpq(node))).coeffs()) for p, node in zip(numerators, nodes, strict=True))
+
+
+@functools.lru_cache(maxsize=4096)
+def basis_values(nodes: Nodes, x: int | Fraction) -> tuple[tuple[int, fmpq], ...]:
+    """The pairs (j, ℓ_j(x)) with ℓ_j(x) ≠ 0, from the defining product.
+
+    >>> basis_values((0, 2, 4), 2), basis_values((0, 2), 1)
+    (((1, 1),), ((0, 1/2), (1, 1/2)))
+    """
+    points, at = list(map(to_fmpq, nodes)), to_fmpq(x)
+    vanishing = {k for k, node in enumerate(points) if at == node}  # the factors x − ξ_k that are 0
+    if not vanishing:
+        check_limit(
+            len(nodes), MAX_EXPANDED_NODES, "the number of values of a predictor to interpolate between"
+        )
+    return tuple(
+        (j, math.prod(((at - other) / (node - other) for other in points if other != node), start=fmpq(1)))
+        for j, node in enumerate(points)
+        if vanishing <= {j}
+    )

@@ -1,0 +1,95 @@
+"""Numbers of the closed domain as text, in the grammar that `bnsym.exact.reading` reads back."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+
+from flint import fmpq
+
+from bnsym.exact.coefficients import (
+    ONE,
+    Atom,
+    Coefficient,
+    Normaliser,
+    Positive,
+    PositiveSymbol,
+    is_logarithm,
+    linear_part,
+    split_logarithm,
+    split_rational,
+    to_fraction,
+)
+from bnsym.exact.grammar import quoted
+from bnsym.support.text import number_text
+
+
+def scaled_text(factor: int | Fraction, above: Iterable[str], below: Iterable[str] = ()) -> str:
+    """The text of factor·∏ above / ∏ below."""
+    top, bottom = list(above), list(below)
+    if abs(factor.numerator) != 1 or not top:
+        top.insert(0, number_text(abs(factor.numerator)))
+    if factor.denominator != 1:
+        bottom.insert(0, number_text(factor.denominator))
+    text = "-" * (factor < 0) + "*".join(top)
+    return (
+        text if not bottom else f"{text}/{bottom[0]}" if len(bottom) == 1 else f"{text}/({'*'.join(bottom)})"
+    )
+
+
+def sum_text(terms: Iterable[str]) -> str:
+    """The terms added up, with ``a - b`` for ``a + -b``."""
+    first, *rest = list(terms) or ["0"]
+    return first + "".join(f" - {term[1:]}" if term.startswith("-") else f" + {term}" for term in rest)
+
+
+class Printer:
+    """Writes numbers. `names` may give normalisers other names than their own, to keep two apart."""
+
+    def __init__(self, names: Mapping[Normaliser, str] | None = None) -> None:
+        self._names = names or {}
+
+    def _base(self, atom: Atom, *, bracketed: bool) -> str:
+        """The number of which `atom` is the logarithm."""
+        if type(atom) is int:
+            return number_text(atom)
+        if type(atom) is PositiveSymbol:
+            return quoted(atom.symbol.name)
+        if atom.name is not None:
+            return quoted(self._names.get(atom, atom.name))
+        return f"({self.definition(atom)})" if bracketed else self.definition(atom)
+
+    def coefficient(self, coefficient: Coefficient) -> str:
+        """A coefficient, its constant and the logarithms of integers first."""
+        scale, ratio, rest = split_logarithm(coefficient)
+        terms = [number_text(to_fraction(rest.terms[ONE]))] if ONE in rest.terms else []
+        if ratio != 1:
+            terms.append(scaled_text(to_fraction(scale), [f"log({number_text(ratio)})"]))
+        for atom, weight in rest.terms.items():
+            if is_logarithm(atom):
+                terms.append(scaled_text(to_fraction(weight), [f"log({self._base(atom, bracketed=False)})"]))
+            elif type(atom) is not int:
+                terms.append(scaled_text(to_fraction(weight), [quoted(atom.name)]))
+        return sum_text(terms)
+
+    def _product(self, factor: fmpq, exponent: Coefficient) -> str:
+        scale, rest = split_rational(exponent)
+        linear = linear_part(rest)
+        above, below = [f"exp({self.coefficient(linear)})"] if linear.terms else [], list[str]()
+        for atom, weight in rest.terms.items():
+            if is_logarithm(atom):
+                power = abs(weight)
+                suffix = "" if power == 1 else f"^{power}" if power.q == 1 else f"^({power})"
+                (above if weight > 0 else below).append(self._base(atom, bracketed=True) + suffix)
+        return scaled_text(to_fraction(factor * scale), above, below)
+
+    def positive(self, number: Positive) -> str:
+        """A table entry."""
+        if isinstance(number, Fraction):
+            return number_text(number)
+        match list(number.exponent.terms.items()):
+            case [(Normaliser() as whole, power)] if power == 1:
+                return self._base(whole, bracketed=False)
+        return self._product(fmpq(1), number.exponent)
+
+    def definition(self, normaliser: Normaliser) -> str:
+        """The sum that a normaliser stands for."""
+        return sum_text(self._product(factor, exponent) for factor, exponent in normaliser.summands)

@@ -1,0 +1,208 @@
+"""Exact zero tests and signs in the closed number domain.
+
+Zero is only ever established by algebra. Interval arithmetic, whose enclosures are rigorous, only ever
+shows that a number is not zero, and on which side it lies.
+"""
+
+import math
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+
+from flint import arb, ctx, fmpq
+
+from bnsym.exact.coefficients import (
+    FACTORED_BELOW,
+    ONE,
+    ZERO,
+    Atom,
+    Coefficient,
+    Normaliser,
+    PositiveSymbol,
+    Rational,
+    Summand,
+    collect,
+    exp,
+    is_symbolic,
+    normalisers_in,
+    symbols_in,
+)
+from bnsym.support.errors import GaveUpError, InputError
+from bnsym.support.text import listing
+
+#: Bits of the first enclosure, and of the last before giving up.
+_FIRST_PRECISION, MAX_PRECISION = 128, 2**17
+#: Terms that unfolding normalisers may produce in one zero test.
+MAX_UNFOLDED_TERMS = 20_000
+
+
+def _precisions(task: str) -> Iterator[int]:
+    precision = _FIRST_PRECISION
+    while precision <= MAX_PRECISION:
+        yield precision
+        precision *= 4
+    raise GaveUpError(f"gave up {task}: {MAX_PRECISION:,} bits of precision were not enough")
+
+
+def _probe(symbol: Atom) -> arb:
+    """A fixed small value for a symbol. An expression that is not 0 there is not identically 0."""
+    return arb(1 + zlib.crc32(repr(symbol.name).encode())) / 2**52
+
+
+def _enclose_atom(atom: Atom) -> arb:
+    if type(atom) is int:
+        return arb(1) if atom == ONE else arb(atom).log()
+    if type(atom) is Normaliser:
+        return atom.enclosures[ctx.prec]
+    return _probe(atom.symbol).log() if type(atom) is PositiveSymbol else _probe(atom)
+
+
+def _enclose_sum(summands: Iterable[Summand]) -> arb:
+    return sum((_enclose(exponent).exp() * factor for factor, exponent in summands), arb(0))
+
+
+def _enclose(coefficient: Coefficient) -> arb:
+    for normaliser in normalisers_in([coefficient], lambda known: ctx.prec in known.enclosures):
+        normaliser.enclosures[ctx.prec] = _enclose_sum(normaliser.summands).log()
+    return sum((_enclose_atom(atom) * weight for atom, weight in coefficient.terms.items()), arb(0))
+
+
+def enclosure(coefficient: Coefficient, precision: int = _FIRST_PRECISION) -> arb:
+    """An interval that is certain to hold a coefficient without symbols."""
+    with ctx.workprec(precision):
+        return _enclose(coefficient)
+
+
+def _side(interval: arb) -> int:
+    """The sign of everything in the interval, or 0 if there is no such sign."""
+    return (interval > 0) - (interval < 0)
+
+
+def _sum_side(summands: Iterable[Summand], precision: int) -> int:
+    with ctx.workprec(precision):
+        return _side(_enclose_sum(summands))
+
+
+def _logs_cancel(terms: dict[int, fmpq]) -> bool:
+    """Whether Σ c·log n is 0. Logarithms of pairwise coprime integers are linearly independent."""
+    coprime: dict[int, fmpq] = {}
+    pending = list(terms.items())
+    while pending:
+        number, weight = pending.pop()
+        if number == 1 or not weight:
+            continue
+        other = next((other for other in coprime if math.gcd(number, other) > 1), None)
+        if other is None:
+            coprime[number] = weight
+        else:
+            common, its_weight = math.gcd(number, other), coprime.pop(other)
+            pending += [
+                (common, weight + its_weight),
+                (number // common, weight),
+                (other // common, its_weight),
+            ]
+    return not coprime
+
+
+def is_zero(coefficient: Coefficient) -> bool:
+    """Whether a coefficient is 0, for all values of its symbols.
+
+    Without normalisers, q + Σ c·log n is 0 only if q is, since e^q is transcendental for rational q ≠ 0.
+    """
+    terms = coefficient.terms
+    if not terms:
+        return True
+    powers = [weight for atom, weight in terms.items() if type(atom) is Normaliser]
+    if not powers and (ONE in terms or is_symbolic(coefficient) or max(terms) < FACTORED_BELOW):
+        return False
+    if _side(enclosure(coefficient)):
+        return False
+    if not powers:
+        return _logs_cancel(terms)
+    return is_zero_sum([(1, coefficient * math.lcm(*(int(power.q) for power in powers))), (-1, ZERO)])
+
+
+def _unfold_deepest(summands: list[Summand]) -> list[Summand] | None:
+    """Clear the deepest normaliser from the denominators, and put its definition for one power of it."""
+    present = {atom: None for _, c in summands for atom in c.terms if type(atom) is Normaliser}
+    for normaliser in sorted(present, key=lambda atom: -atom.depth):
+        powers = [exponent.terms.get(normaliser, 0) for _, exponent in summands]
+        least = min(powers)
+        if max(powers) - least < 1:
+            continue
+        whole, unfolded = Coefficient.of(normaliser), []
+        for (factor, exponent), power in zip(summands, powers, strict=True):
+            if power - least < 1:
+                unfolded.append((factor, exponent - whole * least))
+            else:
+                rest = exponent - whole * (least + 1)
+                unfolded += [(factor * q, rest + c) for q, c in normaliser.summands]
+        return collect(unfolded)
+    return None
+
+
+def is_zero_sum(summands: Iterable[tuple[Rational, Coefficient]]) -> bool:
+    """Whether Σ q·exp(c) is 0, for all values of its symbols. It unfolds as few definitions as it can."""
+    terms = collect(summands)
+    work = 0
+    while len(terms) > 1:
+        if work and _sum_side(terms, _FIRST_PRECISION):
+            return False
+        unfolded = _unfold_deepest(terms)
+        if unfolded is None:
+            return not any(_sum_side(terms, precision) for precision in _precisions("testing a sum for zero"))
+        terms = unfolded
+        work += len(terms)
+        if work > MAX_UNFOLDED_TERMS:
+            raise GaveUpError(
+                f"gave up testing a sum for zero: it unfolds to over {MAX_UNFOLDED_TERMS:,} terms"
+            )
+    return not terms
+
+
+def check_numeric(coefficients: Iterable[Coefficient], what: str) -> None:
+    """Raise an error that names the symbols on which `what` depends, if there are any."""
+    if symbolic := [coefficient for coefficient in coefficients if is_symbolic(coefficient)]:
+        names = listing(sorted(symbol.name for symbol in symbols_in(symbolic)), 6)
+        raise InputError(f"{what} depends on the symbols {names}; give them values first")
+
+
+def sign(coefficient: Coefficient) -> int:
+    """The sign of a coefficient: −1, 0 or +1.
+
+    >>> sign(Coefficient.log(10**30 + 1) - Coefficient.log(10) * 30)
+    1
+    """
+    if coefficient.terms.keys() == {ONE}:
+        return 1 if coefficient.terms[ONE] > 0 else -1
+    if not is_symbolic(coefficient) and (side := _side(enclosure(coefficient))):
+        return side
+    if is_zero(coefficient):
+        return 0
+    check_numeric([coefficient], "the sign")
+    if isinstance(odds := exp(coefficient), Fraction):
+        return 1 if odds > 1 else -1
+    sides = (_side(enclosure(coefficient, precision)) for precision in _precisions("finding a sign"))
+    return next(filter(None, sides))
+
+
+def sum_sign(summands: Sequence[Summand]) -> int:
+    """The sign of Σ q·exp(c), for coefficients without symbols."""
+    if is_zero_sum(summands):
+        return 0
+    return next(filter(None, (_sum_side(summands, precision) for precision in _precisions("finding a sign"))))
+
+
+def fixed_point(coefficients: Sequence[Coefficient], bits: int) -> list[int]:
+    """Integers of at most `bits` bits, each less than 2 away from s·coefficient, for one common s > 0."""
+    precisions = _precisions("enclosing the coefficients")
+    while True:
+        with ctx.workprec(next(precisions)):
+            intervals = [_enclose(coefficient) for coefficient in coefficients]
+            if not all(interval.is_finite() for interval in intervals):
+                continue
+            largest = max(interval.abs_upper() for interval in intervals) + arb(2) ** -64
+            scale = (arb(2) ** (bits - 1) / largest).lower()
+            scaled = [interval * scale for interval in intervals]
+            if all(interval.rad() < 1 for interval in scaled):
+                return [int(interval.mid().floor().unique_fmpz()) for interval in scaled]

@@ -1,0 +1,81 @@
+"""Nested tables of exact numbers, held as read-only NumPy arrays of objects."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from typing import Any
+
+import numpy as np
+
+from bnsym.support.errors import BnsymError, InputError
+from bnsym.support.text import shown
+
+Table = np.ndarray
+#: For each level of nesting, the variable's name and its values.
+Axes = Sequence[tuple[str, Sequence[Any]]]
+
+
+def table_of(entries: Iterable[Any], shape: Sequence[int]) -> Table:
+    """The table with these entries, the last axis running fastest."""
+    table = np.fromiter(entries, dtype=object).reshape(shape)
+    table.flags.writeable = False
+    return table
+
+
+def map_table(function: Callable[[Any], Any], table: Table) -> Table:
+    """The table of `function` of each entry."""
+    return table_of(map(function, table.ravel()), table.shape)
+
+
+def place_text(axes: Axes, index: Sequence[int]) -> str:
+    """Where an index leads, for a message: ``a=0, b=low``. It may stop short of the last axis."""
+    return ", ".join(f"{name}={values[j]}" for (name, values), j in zip(axes, index, strict=False))
+
+
+def _items(thing: object) -> list[Any] | None:
+    if isinstance(thing, list):
+        return thing
+    if getattr(thing, "is_Matrix", False):
+        return thing.tolist() if thing.cols > 1 else list(thing)  # type: ignore[attr-defined,call-overload]
+    if isinstance(thing, str | bytes | Mapping | Set) or getattr(thing, "ndim", 1) == 0:
+        return None
+    if hasattr(thing, "to_numpy"):  # a data frame would iterate over its column names
+        return list(thing.to_numpy())
+    return list(thing) if isinstance(thing, Iterable) and hasattr(thing, "__len__") else None
+
+
+def read_table(given: object, axes: Axes, what: str, convert: Callable[[Any, str], Any]) -> Table:
+    """Check the nesting of a user's table, and pass each entry and its description through `convert`.
+
+    >>> read_table([[1, 2, 3], [4, 5]], [("a", "xy"), ("b", range(3))], "the table", lambda entry, _: entry)
+    Traceback (most recent call last):
+    bnsym.support.errors.InputError: the table at a=y needs 3 entries, one for each value of b, but has 2
+    """
+    shape = [len(values) for _, values in axes]
+
+    def describe(position: int, depth: int) -> str:
+        return f"{what} at {place_text(axes, np.unravel_index(position, shape[:depth]))}" if depth else what
+
+    level = [given]
+    for depth, (name, values) in enumerate(axes):
+        below: list[Any] = []
+        for position, thing in enumerate(level):
+            items = _items(thing)
+            if items is None or len(items) != len(values):
+                found = f"is {shown(thing)}" if items is None else f"has {len(items)}"
+                needs = f"needs {len(values)} entries, one for each value of {name}"
+                raise InputError(f"{describe(position, depth)} {needs}, but {found}")
+            below += items
+        level = below
+    entries = []
+    for position, entry in enumerate(level):
+        try:
+            entries.append(convert(entry, what))
+        except BnsymError:  # describing every place would cost more than reading the numbers
+            where = describe(position, len(axes))
+            if _items(entry) is not None:
+                raise InputError(f"{where} must be one number, but is nested further") from None
+            try:
+                convert(entry, where)
+            except BnsymError as error:
+                raise error from None
+            raise
+    return table_of(entries, shape)

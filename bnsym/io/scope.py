@@ -1,0 +1,93 @@
+"""The names in a JSON document: its symbols, and its normalisers with their definitions."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from bnsym.exact.coefficients import Coefficient, Normaliser, normalisers_in, symbols_in
+from bnsym.exact.printing import Printer
+from bnsym.exact.reading import real_symbol, to_normaliser
+from bnsym.support.documents import Document
+from bnsym.support.errors import InputError
+from bnsym.support.text import shown
+
+#: The keys of a document that this module reads and writes. Both are optional.
+SCOPE_KEYS = ("symbols", "normalisers")
+
+
+def mapping_at(document: Mapping[str, Any], key: str) -> Mapping[str, Any]:
+    """The object under `key`, or an empty one."""
+    thing = document.get(key, {})
+    if not isinstance(thing, Mapping):
+        raise InputError(f'"{key}" must be an object, not {shown(thing)}')
+    return thing
+
+
+def _assumptions(symbol: Any) -> dict[str, bool]:
+    """The fewest SymPy assumptions that give this symbol back."""
+    from sympy import Symbol
+
+    if type(symbol) is not Symbol:
+        raise InputError(f"{symbol.name} is a {type(symbol).__name__}, and only a plain Symbol can be saved")
+    every = symbol.assumptions0
+    choices = [{}, *({key: value} for key, value in sorted(every.items())), every]
+    return next(choice for choice in choices if Symbol(symbol.name, **choice) == symbol)
+
+
+def write_scope(coefficients: Iterable[Coefficient]) -> tuple[Printer, Document]:
+    """A printer for these numbers, and the part of a document that explains the names it uses."""
+    coefficients = list(coefficients)
+    symbols: dict[str, Any] = {}
+    for symbol in symbols_in(coefficients):
+        if symbols.setdefault(symbol.name, symbol) != symbol:
+            raise InputError(
+                f"two different symbols are called {symbol.name}, and a file cannot tell them apart"
+            )
+    names: dict[Normaliser, str] = {}
+    taken = set(symbols)
+    for normaliser in normalisers_in(coefficients):
+        if (name := normaliser.name) is not None:
+            while name in taken:
+                name += "_"
+            taken.add(names.setdefault(normaliser, name))
+    printer = Printer(names)
+    scope = {
+        "symbols": {name: _assumptions(s) for name, s in sorted(symbols.items()) if s != real_symbol(name)},
+        "normalisers": {name: printer.definition(normaliser) for normaliser, name in names.items()},
+    }
+    return printer, {key: part for key, part in scope.items() if part}
+
+
+def _declared_symbol(name: str, assumptions: object) -> Any:
+    from sympy import Symbol
+    from sympy.core.assumptions import common_assumptions
+
+    known = common_assumptions([1])
+    if isinstance(assumptions, Mapping) and all(
+        k in known and type(v) is bool for k, v in assumptions.items()
+    ):
+        try:
+            return Symbol(name, **assumptions)
+        except ValueError:
+            raise InputError(f"the assumptions on the symbol {name} contradict each other") from None
+    raise InputError(
+        f'the symbol {name} needs SymPy assumptions such as {{"positive": true}}, not {shown(assumptions)}'
+    )
+
+
+class Scope:
+    """Resolves the names in a document. One that is not declared is a real symbol."""
+
+    def __init__(self, document: Mapping[str, Any]) -> None:
+        self._names = {n: _declared_symbol(n, a) for n, a in mapping_at(document, "symbols").items()}
+        self._defined = mapping_at(document, "normalisers")
+        for name, definition in self._defined.items():
+            if name in self._names:
+                raise InputError(f"{name} is both a symbol and a normaliser")
+            self._names[name] = to_normaliser(name, definition, self)
+
+    def __call__(self, name: str) -> Any:
+        if name in self._names:
+            return self._names[name]
+        if name in self._defined:
+            raise InputError(f"the normaliser {name} is used before its definition")
+        return real_symbol(name)

@@ -1,0 +1,105 @@
+"""Reading the probability tables of a BAN, whose columns are positive and add up to 1."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+
+from bnsym.exact.coefficients import (
+    ZERO,
+    Coefficient,
+    Positive,
+    PositiveSymbol,
+    collect,
+    exp,
+    is_symbolic,
+    log_sum,
+)
+from bnsym.exact.printing import Printer, sum_text
+from bnsym.exact.rationals import as_rational
+from bnsym.exact.reading import Resolver, real_symbol, to_positive
+from bnsym.exact.signs import is_zero_sum
+from bnsym.exact.tables import Table, place_text, read_table, table_of
+from bnsym.model.forms import family_axes
+from bnsym.model.naming import entry_names
+from bnsym.model.structure import Structure
+from bnsym.support.errors import InputError
+from bnsym.support.text import shown
+
+_log = Coefficient.log
+
+
+def to_probability(value: object, where: str, resolve: Resolver = real_symbol) -> Positive:
+    """A table entry, which must be positive."""
+    try:
+        return to_positive(value, where, resolve)
+    except InputError:
+        if as_rational(value) == 0:
+            raise InputError(
+                f"{where} is 0, but the theorems need positive tables; a NetworkClassifier allows zeros"
+            ) from None
+        raise
+
+
+def _check_sum(column: Sequence[Positive], where: str) -> None:
+    rationals = [entry for entry in column if isinstance(entry, Fraction)]
+    if len(rationals) == len(column):
+        if (whole := sum(rationals)) != 1:
+            hint = (
+                '; write a third as "1/3", or pass normalise=True in Python'
+                if abs(whole - 1) < Fraction(1, 1000)
+                else ""
+            )
+            raise InputError(f"{where} is no distribution: it adds up to {shown(whole)}, not 1{hint}")
+    elif not is_zero_sum([(-1, ZERO), *((1, _log(entry)) for entry in column)]):
+        written = sum_text(map(Printer().positive, column))
+        raise InputError(f"{where} is no distribution: {shown(written, 120)} is not identically 1")
+
+
+def _normalised(column: Sequence[Positive]) -> list[Positive]:
+    whole = log_sum((1, _log(entry)) for entry in column)
+    return [exp(_log(entry) - whole) for entry in column]
+
+
+def read_distributions(given: object, structure: Structure, name: str, what: str, normalise: bool) -> Table:
+    """A predictor's table for one class, which `what` describes."""
+    axes = family_axes(structure, name)
+    table = read_table(given, axes, what, to_probability)
+    columns = table.reshape(-1, table.shape[-1]).tolist()
+    if normalise:
+        return table_of((entry for column in columns for entry in _normalised(column)), table.shape)
+    for index, column in zip(np.ndindex(table.shape[:-1]), columns, strict=True):
+        _check_sum(column, f"the column {place_text(axes, index)} of {what}" if index else what)
+    return table
+
+
+def _complement(entries: Sequence[Positive]) -> Positive:
+    return exp(log_sum([(1, ZERO), *((-1, _log(entry)) for entry in entries)]))
+
+
+def read_prior(given: object, resolve: Resolver = real_symbol) -> dict[int, Positive]:
+    """P(C = c) by sign, from P(C = +1) or from the pair."""
+    if isinstance(given, list | tuple) or getattr(given, "ndim", 0):
+        pair = read_table(
+            given, [("the class", (-1, +1))], "the prior", partial(to_probability, resolve=resolve)
+        ).tolist()
+        _check_sum(pair, "the prior")
+        return {-1: pair[0], +1: pair[1]}
+    plus = to_probability(given, "the prior", resolve)
+    rest = collect([(1, ZERO), (-1, _log(plus))])
+    if all(factor < 0 for factor, _ in rest) or (not is_symbolic(_log(plus)) and _log(plus).sign() >= 0):
+        raise InputError(f"the prior is {shown(given)}, but it must lie strictly between 0 and 1")
+    return {-1: _complement([plus]), +1: plus}
+
+
+def symbolic_distributions(structure: Structure, letter: str) -> dict[str, Table]:
+    """Tables of free symbols, in which the last entry of each column is 1 minus the others."""
+    tables = {}
+    for name, names in entry_names(structure, letter).items():
+        entries: list[Positive] = []
+        for column in names.reshape(-1, names.shape[-1]):
+            free = [exp(Coefficient.of(PositiveSymbol(real_symbol(entry)))) for entry in column[:-1]]
+            entries += [*free, _complement(free)]
+        tables[name] = table_of(entries, names.shape)
+    return tables

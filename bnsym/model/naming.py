@@ -1,0 +1,53 @@
+"""Names for the symbols and normalisers that bnsym makes up."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+
+from bnsym.exact.coefficients import Coefficient, normalisers_in, symbols_in
+from bnsym.exact.tables import Table, table_of
+from bnsym.model.structure import Structure
+
+
+def subscripts(structure: Structure) -> dict[str, str]:
+    """What stands for each predictor inside a name: itself if all are plain words, else its number."""
+    is_plain = all(re.fullmatch(r"[A-Za-z][A-Za-z0-9]*", name) for name in structure.names)
+    return {name: name if is_plain else str(number) for number, name in enumerate(structure.names, 1)}
+
+
+def joined(*parts: object) -> str:
+    """A name with subscripts: ``Z_b_0``."""
+    return "_".join(map(str, parts))
+
+
+def entry_names(structure: Structure, letter: str) -> dict[str, Table]:
+    """For each predictor, a table of distinct names, one for each entry."""
+    structure.check_table_size()
+    return {
+        name: table_of((joined(letter, subscript, *index) for index in np.ndindex(shape)), shape)
+        for name, subscript in subscripts(structure).items()
+        for shape in [structure.shape(name)]
+    }
+
+
+class FreshNames:
+    """Hands out names that no predictor, and nothing in `coefficients`, has already."""
+
+    def __init__(self, structure: Structure, coefficients: Iterable[Coefficient]) -> None:
+        coefficients = list(coefficients)
+        self._subscripts = subscripts(structure)
+        self._taken = {
+            *structure.names,
+            *(x.name for x in (*symbols_in(coefficients), *normalisers_in(coefficients))),
+        }
+
+    def __call__(self, letter: str, predictor: str | None = None, index: Iterable[int] = ()) -> str:
+        """The name for one column of a predictor's table, or without a predictor for the prior."""
+        tail = [0] if predictor is None else [self._subscripts[predictor], *index]
+        stem, copy = letter, 1
+        while (name := joined(stem, *tail)) in self._taken:
+            copy += 1
+            stem = f"{letter}{copy}"
+        self._taken.add(name)
+        return name

@@ -1,0 +1,104 @@
+"""Decision polynomials to and from SymPy, and as LaTeX."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import TYPE_CHECKING
+
+import sympy
+
+from bnsym.exact.coefficients import Coefficient, total
+from bnsym.exact.lagrange import rationalised
+from bnsym.exact.reading import to_coefficient
+from bnsym.exact.to_sympy import coefficient_expr, latex, rational_expr
+from bnsym.model.forms import Monomial, monomial_text
+from bnsym.model.polynomial_text import Factor, WrittenTerm, latex_sum, written_terms
+from bnsym.model.structure import Structure
+from bnsym.support.errors import InputError
+from bnsym.support.text import latex_name, shown
+
+if TYPE_CHECKING:
+    from bnsym.model.polynomial import DecisionPolynomial
+
+#: Past this many table entries, a notebook shows the plain summary in place of a formula.
+_MAX_DISPLAYED_ENTRIES = 200
+#: Characters of LaTeX on one displayed line, roughly.
+_LINE_LENGTH = 260
+
+
+def _factor(factor: Factor) -> sympy.Expr:
+    return (sympy.Symbol(factor.name) - rational_expr(factor.root)) ** factor.power
+
+
+def expression(polynomial: DecisionPolynomial, form: str) -> sympy.Expr:
+    """The polynomial in SymPy, with the logarithms split by primes so that SymPy can cancel them."""
+    return sympy.Add(
+        *(
+            sympy.Mul(coefficient_expr(c, by_primes=True), rational_expr(scale), *map(_factor, factors))
+            for c, scale, factors in written_terms(polynomial, form)
+        )
+    )
+
+
+def _latex_factor(factor: Factor) -> str:
+    base = latex_name(factor.name)
+    if factor.root:
+        base = f"({base} {'-' if factor.root > 0 else '+'} {latex(rational_expr(abs(factor.root)))})"
+    return base if factor.power == 1 else f"{base}^{{{factor.power}}}"
+
+
+def _latex_term(term: WrittenTerm) -> str:
+    number, rest = coefficient_expr(term.coefficient).as_coeff_Mul()
+    number *= rational_expr(term.scale)
+    parts = [latex(abs(number))] if abs(number) != 1 or (rest == 1 and not term.factors) else []
+    if rest != 1:
+        parts.append(rf"\left({latex(rest)}\right)" if rest.is_Add else latex(rest))
+    return ("- " if number < 0 else "+ ") + r"\, ".join([*parts, *map(_latex_factor, term.factors)])
+
+
+def latex_terms(polynomial: DecisionPolynomial, form: str) -> list[str]:
+    """Each term in LaTeX, beginning with its sign."""
+    return list(map(_latex_term, written_terms(polynomial, form)))
+
+
+def aligned_rows(polynomial: DecisionPolynomial, label: str) -> str:
+    """Rows of an ``aligned`` environment that read `label` = the Lagrange form."""
+    lines: list[list[str]] = [[]]
+    for term in latex_terms(polynomial, "lagrange"):
+        if lines[-1] and sum(map(len, lines[-1])) + len(term) > _LINE_LENGTH:
+            lines.append([])
+        lines[-1].append(term)
+    return r" \\ & ".join([f"{label} ={{}} & {latex_sum(lines[0])}", *map(" ".join, lines[1:])])
+
+
+def display(polynomial: DecisionPolynomial) -> str | None:
+    """What a notebook shows, or `None` if the formula would be too long to read."""
+    if sum(table.size for table in polynomial.tables.values()) > _MAX_DISPLAYED_ENTRIES:
+        return None
+    label = f"r({', '.join(map(latex_name, polynomial.structure.names))})"
+    return rf"$\displaystyle \begin{{aligned}} {aligned_rows(polynomial, label)} \end{{aligned}}$"
+
+
+def read_monomials(structure: Structure, given: object) -> dict[Monomial, Coefficient]:
+    """The non-zero coefficients of a SymPy polynomial in symbols that are named like the predictors."""
+    if isinstance(given, sympy.Poly):
+        given = given.as_expr()
+    if not isinstance(given, sympy.Expr):
+        if isinstance(given, str):
+            raise InputError(f"expected a SymPy expression, not the text {shown(given)}")
+        return {(): to_coefficient(given, "the polynomial")}
+    named = {
+        symbol: sympy.Symbol(symbol.name) for symbol in given.free_symbols if symbol.name in structure.names
+    }
+    expanded = sympy.expand(rationalised(given, "the polynomial").xreplace(named), log=False, power_exp=False)
+    parts: defaultdict[Monomial, list[Coefficient]] = defaultdict(list)
+    for term in sympy.Add.make_args(expanded):
+        coefficient, product = term.as_independent(*named.values(), as_Add=False)
+        powers = {} if product.is_Number else product.as_powers_dict()
+        if not all(
+            base in named.values() and power.is_Integer and power > 0 for base, power in powers.items()
+        ):
+            raise InputError(f"the term {term} is not a monomial in the predictors")
+        monomial = tuple(sorted((base.name, int(power)) for base, power in powers.items()))
+        parts[monomial].append(to_coefficient(coefficient, f"the coefficient of {monomial_text(monomial)}"))
+    return {monomial: coefficient for monomial, summands in parts.items() if (coefficient := total(summands))}

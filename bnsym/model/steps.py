@@ -1,0 +1,106 @@
+"""The record of a rebuild, node by node, as text or as a notebook shows it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from bnsym.exact.coefficients import Coefficient, Normaliser, Positive, exp
+from bnsym.exact.printing import Printer
+from bnsym.exact.tables import Table
+from bnsym.model.classifier import Classifier
+from bnsym.model.structure import Structure
+from bnsym.model.table_text import column_lines
+from bnsym.support.text import latex_name
+
+
+def _own_normaliser(amount: Coefficient, column: Table) -> Normaliser | None:
+    """The normaliser that was named for this column, unless its mean needed no name."""
+    inherited = {atom for entry in column for atom in entry.terms}
+    return next((atom for atom in amount.terms if type(atom) is Normaliser and atom not in inherited), None)
+
+
+@dataclass(frozen=True, eq=False)
+class RebuildStep:
+    """How one predictor got its tables. For class −1 they are uniform."""
+
+    structure: Structure
+    predictor: str
+    #: Its coefficients, with what its children passed up.
+    coefficients: Table
+    #: log Z for each column, where Z is the mean of the exponentials of the column.
+    log_normalisers: Table
+    #: Its table for class +1.
+    table: Table
+    #: The parent to whose coefficients log Z was added, or `None` for the prior log-odds.
+    receiver: str | None
+
+    def _means(self) -> Iterator[Normaliser | Positive]:
+        columns = self.coefficients.reshape(-1, self.coefficients.shape[-1])
+        for amount, column in zip(self.log_normalisers.ravel(), columns, strict=True):
+            yield _own_normaliser(amount, column) or exp(amount)
+
+    def __str__(self) -> str:
+        g, name, printer = self.structure, self.predictor, Printer()
+        means = [
+            f"{z.name} = {printer.definition(z)}"
+            if isinstance(z, Normaliser)
+            else f"Z = {printer.positive(z)}"
+            for z in self._means()
+        ]
+        columns = (
+            column_lines(g, name, self.coefficients, "β"),
+            means,
+            column_lines(g, name, self.table, "P", "C=+1"),
+        )
+        target = f"the coefficients of {self.receiver}" if self.receiver else "the prior log-odds"
+        lines = [line for three in zip(*columns, strict=True) for line in three]
+        lines += [f"for C=-1 each entry is 1/{g.size(name)}", f"log Z moves into {target}"]
+        return "\n  ".join([f"{name}:", *lines])
+
+    def _repr_markdown_(self) -> str:
+        from bnsym.exact.to_sympy import definition_exprs, latex, positive_expr
+        from bnsym.model.table_latex import aligned, column_rows, definition_rows
+
+        g, name = self.structure, self.predictor
+        means = [
+            definition_rows(definition_exprs([z]))[0]
+            if isinstance(z, Normaliser)
+            else f"Z &= {latex(positive_expr(z))}"
+            for z in self._means()
+        ]
+        before, after = (
+            column_rows(g, name, self.coefficients, r"\beta"),
+            column_rows(g, name, self.table, "P", ["C = +1"]),
+        )
+        rows = [row for three in zip(before, means, after, strict=True) for row in three]
+        target = (
+            f"the coefficients of ${latex_name(self.receiver)}$" if self.receiver else "the prior log-odds"
+        )
+        return (
+            f"**Predictor** ${latex_name(name)}$. For $C = -1$ each entry is $1/{g.size(name)}$.\n\n"
+            f"$${aligned(rows)}$$\n\nThen $\\log Z$ moves into {target}."
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class RebuildSteps:
+    """The steps of a rebuild, children before parents, and their result. It indexes like a list of steps."""
+
+    steps: tuple[RebuildStep, ...]
+    #: What is left when every predictor has its tables.
+    prior_log_odds: Coefficient
+    classifier: Classifier
+
+    def __getitem__(self, position: int) -> RebuildStep:
+        return self.steps[position]
+
+    def __len__(self) -> int:
+        return len(self.steps)
+
+    def __str__(self) -> str:
+        return "\n".join([*map(str, self.steps), f"prior log-odds = {self.prior_log_odds}"])
+
+    def _repr_markdown_(self) -> str:
+        from bnsym.exact.to_sympy import latex
+
+        last = f"**The prior** has the log-odds ${latex(self.prior_log_odds.as_expr())}$."
+        return "\n\n".join([*(step._repr_markdown_() for step in self.steps), last])

@@ -1,0 +1,75 @@
+"""Tables and classifiers as LaTeX, for notebooks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+import sympy
+
+from bnsym.exact.coefficients import Coefficient
+from bnsym.exact.tables import Table
+from bnsym.exact.to_sympy import coefficient_expr, latex, positive_expr, rational_expr
+from bnsym.model.structure import Structure
+from bnsym.model.values import Value
+from bnsym.support.text import latex_name, latex_text
+
+if TYPE_CHECKING:
+    from bnsym.model.classifier import Classifier
+
+#: Past this many entries, a notebook shows the plain summary in place of the tables.
+MAX_DISPLAYED_ENTRIES = 400
+
+
+def setting(name: str, value: Value) -> str:
+    """``name = value``."""
+    return (
+        f"{latex_name(name)} = {latex_text(value) if isinstance(value, str) else latex(rational_expr(value))}"
+    )
+
+
+def column_rows(
+    structure: Structure, name: str, table: Table, letter: str, given: Sequence[str] = ()
+) -> list[str]:
+    """One aligned row for each column of a predictor's table."""
+    rows = []
+    for index in np.ndindex(table.shape[:-1]):
+        parents = [
+            setting(s, structure.values(s)[k]) for s, k in zip(structure.parents(name), index, strict=True)
+        ]
+        condition = r",\ ".join([*parents, *given])
+        entries = (
+            coefficient_expr(e) if isinstance(e, Coefficient) else positive_expr(e) for e in table[index]
+        )
+        left = latex_name(name) + (rf" \mid {condition}" if condition else "")
+        rows.append(rf"{letter}({left}) &= \left(" + r",\ \ ".join(map(latex, entries)) + r"\right)")
+    return rows
+
+
+def definition_rows(definitions: Iterable[tuple[sympy.Symbol, sympy.Expr]]) -> list[str]:
+    """One aligned row for each definition."""
+    return [f"{latex(name)} &= {latex(definition)}" for name, definition in definitions]
+
+
+def aligned(rows: Iterable[str]) -> str:
+    """The rows as one formula, without its dollar signs."""
+    return r"\begin{aligned} " + r" \\ ".join(rows) + r" \end{aligned}"
+
+
+def classifier_latex(model: Classifier) -> str | None:
+    """The prior, every column, the weights and the definitions; `None` if they are too many to read."""
+    if sum(1 for _ in model.entries()) > MAX_DISPLAYED_ENTRIES:
+        return None
+    given = {
+        sign: setting(model.class_name, label)
+        for sign, label in zip(model.priors, model.classes, strict=True)
+    }
+    rows = [f"P({given[+1]}) &= {latex(positive_expr(model.prior))}"]
+    for name, pair in model.tables.items():
+        for sign, table in pair.items():
+            rows += column_rows(model.structure, name, table, "P", [given[sign]])
+    weights = [(latex_name(name), w) for name, w in model.weights.items()]
+    weights += [(given[sign], w) for sign, w in model.class_weights.items()]
+    rows += [f"w({what}) &= {latex(rational_expr(weight))}" for what, weight in weights if weight != 1]
+    return rf"$\displaystyle {aligned(rows + definition_rows(model.definitions))}$"
