@@ -3,16 +3,19 @@
 import re
 import unicodedata
 import warnings
+from collections.abc import Iterable
 from decimal import Decimal
 
 from bnsym.io.arff import is_arff, parse_arff
 from bnsym.io.delimited import parse_delimited
+from bnsym.io.labelled import to_dataset
 from bnsym.io.table import MISSING, DataTable, numbers_of
+from bnsym.represent.dataset import Dataset
 from bnsym.support.errors import BnsymWarning, InputError
 from bnsym.support.files import FilePath, marked_encoding, read_bytes
 from bnsym.support.text import shown
 
-__all__ = ["MISSING", "DataTable", "read_data"]
+__all__ = ["MISSING", "DataTable", "read_data", "read_dataset"]
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -123,3 +126,32 @@ def read_data(
     if not len(table):
         raise InputError(f"{name} has no rows of data")
     return _with_one_spelling(table)
+
+
+def read_dataset(
+    path: FilePath,
+    class_name: str,
+    *,
+    positive: object = None,
+    ignore: Iterable[str] = (),
+    drop_missing: bool = False,
+    separator: str | None = None,
+    encoding: str | None = None,
+    header_line: int | None = None,
+) -> Dataset:
+    """Read a data file as labelled points: one column is the class, and the others are the predictors.
+
+    Parameters
+    ----------
+    positive
+        The class that is +1; all others are −1. It is needed if there are more than two. Of two, the
+        default is the one that sorts last, as 1, ``yes`` and ``true`` do.
+    ignore
+        Columns that are no predictors.
+    drop_missing
+        Leave out the rows with ``?`` or an empty cell. Otherwise that is a value of its own, ``?``.
+    separator, encoding, header_line
+        As for `read_data`.
+    """
+    table = read_data(path, separator=separator, encoding=encoding, header_line=header_line)
+    return to_dataset(table, class_name, positive=positive, ignore=ignore, drop_missing=drop_missing)

@@ -1,1 +1,1 @@
-"""Can this graph induce this function? The search, and apart from it the checker."""
+"""Can this graph induce this function? The search and, apart from it, the checker."""

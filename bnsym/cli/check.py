@@ -1,0 +1,106 @@
+"""``bnsym check``: verify a certificate, and that it is about a given data file."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from bnsym.cli.data_options import data_options
+from bnsym.cli.options import json_option
+from bnsym.cli.output import print_json
+from bnsym.io.data import DataTable, read_data
+from bnsym.io.labelled import to_dataset
+from bnsym.represent.certificate import certified_dataset, certified_structure, difference
+from bnsym.represent.checker import Certified, InvalidCertificateError, check_certificate
+from bnsym.represent.explanation import graph_text, reasons, statement
+from bnsym.support.documents import Document, read_document
+from bnsym.support.errors import InputError
+from bnsym.support.text import listing
+
+
+def check_about(certified: Certified, table: DataTable) -> list[str]:
+    """Confirm that a certificate is about exactly the table's rows; return the columns that it omits."""
+    try:
+        used = {table.position(name) for name in (*certified.predictors, certified.class_name)}
+        unused = [name for j, name in enumerate(table.names) if j not in used]
+        data = to_dataset(
+            table,
+            certified.class_name,
+            positive=certified.classes[1],
+            ignore=unused,
+            drop_missing=certified.drop_missing,
+        )
+        fault = difference(certified, data)
+    except InputError as error:
+        fault = str(error)
+    if fault is not None:
+        raise InvalidCertificateError(f"the proof holds, but it is not about {table.path}: {fault}")
+    return unused
+
+
+def certified_json(certified: Certified) -> dict[str, Any]:
+    """What ``--json`` says of a valid certificate."""
+    structure = certified_structure(certified)
+    return {
+        "claim": certified.claim,
+        "representable": certified.claim in ("inducible", "in-span"),
+        "statement": statement(certified.claim, structure, len(certified.labels), certified.prior),
+        "graph": graph_text(structure),
+        "class": certified.class_name,
+        "classes": list(certified.classes),
+        "prior": certified.prior,
+        "points": str(len(certified.labels)),
+    }
+
+
+def certified_lines(certified: Certified, document: Document) -> list[str]:
+    """What a valid certificate proves, and why, in words."""
+    structure, data = certified_structure(certified), certified_dataset(certified)
+    negative, positive = certified.classes
+    return [
+        f"Valid: {statement(certified.claim, structure, len(data), certified.prior)}.",
+        f"Predictors: {listing(structure.names)}.",
+        f"Class: {data.class_name}, with {positive} as +1 and {negative} as −1.",
+        *reasons(document, structure, data, certified.prior),
+    ]
+
+
+@click.command()
+@click.argument("certificate", type=click.Path(path_type=Path))
+@click.argument("data_argument", metavar="[DATA]", required=False, type=click.Path(path_type=Path))
+@click.option(
+    "--data", "data_file", type=click.Path(path_type=Path), metavar="FILE", help="The same as DATA."
+)
+@data_options
+@json_option
+def command(
+    certificate: Path, data_argument: Path | None, data_file: Path | None, as_json: bool, **reading: Any
+) -> int:
+    """Verify CERTIFICATE with integers and fractions alone, and print what it proves.
+
+    Given DATA, also confirm that the certificate is about exactly the rows of that file. The exit status
+    is 1 if either check fails.
+    """
+    if data_argument is not None and data_file is not None:
+        raise InputError("give the data file once, as DATA or with --data")
+    document = read_document(certificate)
+    data_file = data_argument or data_file
+    table = None if data_file is None else read_data(data_file, **reading)
+    try:
+        certified = check_certificate(document)
+        unused = [] if table is None else check_about(certified, table)
+    except InvalidCertificateError as error:
+        if as_json:
+            print_json({"valid": False, "reason": str(error)})
+        else:
+            click.echo(f"Invalid: {error}.")
+        return error.exit_status
+    if as_json:
+        print_json({"valid": True, **certified_json(certified), "data_checked": table is not None})
+        return 0
+    click.echo("\n".join(certified_lines(certified, document)))
+    if table is not None:
+        rest = f", without the columns {listing(unused)}" if unused else ""
+        rest += ", leaving out those with a missing cell" if certified.drop_missing else ""
+        click.echo(f"Its points are exactly the rows of {table.path}{rest}.")
+    return 0

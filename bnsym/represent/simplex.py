@@ -1,0 +1,82 @@
+"""The exact fallback: Gordan's alternative, by a simplex method on integers.
+
+Let a_k be the signed row of point k, and g_l the signed unit vector of a sign constraint. Phase one looks for
+y, z ≥ 0 with Σ y_k a_k + Σ z_l g_l = 0 and Σ y_k = 1. If there are none, its final prices are a solution of
+the system. The basis inverse is kept as an integer matrix over one denominator, so a pivot costs d² products
+for d unknowns, and the lexicographic ratio test rules out cycling.
+"""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from bnsym.represent.floating import TASK
+from bnsym.represent.system import Sign, System, Weights
+from bnsym.support.errors import InternalError
+from bnsym.support.limits import Budget, check_limit
+
+#: Unknowns of a system that floating point could not settle.
+MAX_EXACT_UNKNOWNS = 2000
+#: Violated points that join the pool at once.
+_BATCH = 64
+
+
+def _leaving(inverse: np.ndarray, direction: np.ndarray) -> int:
+    """The row that is lexicographically least after division by its positive entry of `direction`."""
+    rows = np.flatnonzero(direction > 0).tolist()
+    for j in range(-1, len(inverse) - 1):  # the last column is the right-hand side
+        column, best = inverse[:, j], rows[:1]
+        for i in rows[1:]:
+            difference = column[i] * direction[best[0]] - column[best[0]] * direction[i]
+            if difference < 0:
+                best = [i]
+            elif difference == 0:
+                best.append(i)
+        if len(rows := best) == 1:
+            break
+    return rows[0]
+
+
+def solve_exactly(
+    system: System, signs: Collection[Sign], pool: np.ndarray, budget: Budget
+) -> np.ndarray | Weights:
+    """Integer values with these signs and positive margins, or weights that refute them.
+
+    The points of `pool` are priced first, and the others only when none of those can enter.
+    """
+    check_limit(system.size, MAX_EXACT_UNKNOWNS, "the number of unknowns for the exact simplex method")
+    size = system.size + 1
+    inverse, denominator = np.identity(size, dtype=object), 1
+    is_artificial = np.ones(size, dtype=bool)
+    points: dict[int, int] = {}  # row of the basis → its point
+    while inverse[is_artificial, -1].any():
+        budget.check(TASK)
+        values = -inverse[is_artificial].sum(axis=0)
+        values[-1] = 0
+        point = None
+        if broken := [(sign * values[u], u, sign) for u, sign in signs if sign * values[u] < 0]:
+            _, unknown, sign = min(broken)
+            direction = sign * inverse[:, unknown]
+        else:
+            margins = system.margins(values, pool)
+            if margins.min() > 0:
+                margins = system.margins(values)
+                if margins.min() > 0:
+                    return values
+                pool = np.union1d(pool, np.argsort(margins)[:_BATCH])
+                continue
+            point = int(pool[margins.argmin()])
+            slots = system.reads[:, point]
+            direction = int(system.labels[point]) * inverse[:, slots[slots >= 0]].sum(axis=1) + inverse[:, -1]
+        row = _leaving(inverse, direction)
+        pivot_row = inverse[row].copy()
+        inverse = (direction[row] * inverse - np.outer(direction, pivot_row)) // denominator
+        inverse[row], denominator = pivot_row, direction[row]
+        is_artificial[row] = False
+        points.pop(row, None)
+        if point is not None:
+            points[row] = point
+    weights = {point: inverse[row, -1] for row, point in points.items() if inverse[row, -1]}
+    if refutation := system.refutation(list(weights), list(weights.values()), signs):
+        return refutation
+    raise InternalError("the exact simplex method ended with weights that do not cancel")
