@@ -1,0 +1,43 @@
+"""Naive Bayes on two predictors, whose arrangement is that of the complete bipartite graph K(m, n)."""
+
+import math
+
+from flint import fmpz_poly
+
+
+def _stirling_row(m: int) -> list[int]:
+    """S(m, 0), …, S(m, m), the Stirling numbers of the second kind."""
+    row = [1]
+    for _ in range(m):
+        row = [k * same + fewer for k, (same, fewer) in enumerate(zip([*row, 0], [0, *row], strict=True))]
+    return row
+
+
+def poly_bernoulli(m: int, n: int) -> int:
+    """B_m^(−n) = Σ_k (−1)^(m − k) k! S(m, k) (k + 1)^n, which is symmetric. It costs min(m, n)² steps.
+
+    >>> poly_bernoulli(2, 3)
+    46
+    """
+    m, n = sorted((m, n))
+    return sum((-1) ** (m - k) * math.factorial(k) * s * (k + 1) ** n for k, s in enumerate(_stirling_row(m)))
+
+
+def bipartite_whitney_numbers(m: int, n: int) -> tuple[int, ...]:
+    """The Whitney numbers, from χ(t) = Σ_k S(m, k) · t(t − 1)…(t − k + 1) · (t − k)^n / t.
+
+    >>> bipartite_whitney_numbers(2, 3)
+    (1, 6, 15, 17, 7)
+    """
+    m, n = sorted((m, n))
+    total, falling = fmpz_poly(), fmpz_poly([1])
+    for k, s in enumerate(_stirling_row(m)[1:], 1):
+        factor = fmpz_poly([-k, 1])
+        total += s * falling * factor**n
+        falling *= factor
+    return tuple(abs(int(coefficient)) for coefficient in reversed(total.coeffs()))
+
+
+def power(whitney: tuple[int, ...], copies: int) -> tuple[int, ...]:
+    """The Whitney numbers of a direct sum of `copies` equal arrangements."""
+    return tuple(map(int, (fmpz_poly(list(whitney)) ** copies).coeffs()))

@@ -1,0 +1,89 @@
+"""A counting problem as the compiled kernel reads it: plain arrays, which also travel to a cluster."""
+
+import math
+import random
+from typing import NamedTuple
+
+import numpy as np
+
+from bnsym.counting.chain import StabiliserChain
+from bnsym.counting.layout import Layout
+from bnsym.counting.residues import inverses, primes_for
+from bnsym.counting.symmetry import layout_symmetries
+
+
+class Geometry(NamedTuple):
+    """The design matrix, the cells, the group and the moduli of one layout."""
+
+    design: np.ndarray  #: D × M: a basis of P_G, as values at the points
+    cells: np.ndarray  #: M × facets: the cells that hold each point
+    offsets: np.ndarray  #: a point's number is the sum of the offsets of its cells
+    tints: np.ndarray  #: an arbitrary number for each cell, the same throughout an orbit of cells
+    rarity: np.ndarray  #: a decreasing function of the number of points in a cell, for `kernel.leaders`
+    moves: np.ndarray  #: the stabiliser chain, a permutation of the cells a row
+    levels: np.ndarray  #: where each level of the chain starts in `moves`, and where the last ends
+    targets: np.ndarray  #: the cell to which each move takes the base of its level
+    primes: np.ndarray  #: the moduli of the weights
+    inverses: np.ndarray  #: (M + 1) × primes: the inverses of 1, …, M
+
+    @property
+    def words(self) -> int:
+        """The 64-bit words in the mask of a flat."""
+        return -(-len(self.cells) // 64)
+
+
+def cell_group(layout: Layout, *, symmetry: bool = True) -> StabiliserChain:
+    """The layout's symmetries as permutations of its cells, or without `symmetry` the trivial group.
+
+    >>> cell_group(Layout((2, 3, 3), ((0,), (1,), (2,)))).order
+    144
+    """
+    count = sum(layout.cell_counts())
+    incidence = np.zeros((count, layout.grid_size), bool)
+    incidence[layout.cells().T, np.arange(layout.grid_size)] = True
+    numbers = {points.tobytes(): cell for cell, points in enumerate(incidence)}
+    generators = layout_symmetries(layout) if symmetry else ()
+    images = ([numbers[points.tobytes()] for points in incidence[:, moved]] for moved in generators)
+    return StabiliserChain(images, count)
+
+
+def _offsets(layout: Layout) -> np.ndarray:
+    """Each variable's part of a point's number is credited to the first facet that holds the variable."""
+    indices, cells = layout.indices(), layout.cells()
+    offsets = np.zeros(sum(layout.cell_counts()), np.int64)
+    for v in range(len(layout.sizes)):
+        column = cells[:, next(number for number, facet in enumerate(layout.facets) if v in facet)]
+        offsets[column] += indices[v] * math.prod(layout.sizes[v + 1 :])
+    return offsets
+
+
+def _least_in_orbit(moves: np.ndarray) -> np.ndarray:
+    least = np.arange(moves.shape[1])
+    while not np.array_equal(lower := least[moves].min(axis=0, initial=len(least)).clip(max=least), least):
+        least = lower
+    return least
+
+
+def build_geometry(layout: Layout, group: StabiliserChain) -> Geometry:
+    """The arrays for a layout and its `cell_group`."""
+    design = layout.space().design_matrix()
+    points, rank = design.shape
+    count = len(group.levels)
+    levels = [level for level in group.levels if len(level) > 1]
+    moves = np.frombuffer(b"".join(move[:count] for level in levels for move in level.values()), np.uint8)
+    moves = moves.reshape(-1, count).copy()
+    noise = random.Random(0).random
+    tints = np.array([2**12 + int(2**9 * noise()) for _ in range(count)], np.int64)
+    primes = primes_for(math.comb(points, min(rank, points // 2)))
+    return Geometry(
+        design=np.ascontiguousarray(design.T, np.int32),
+        cells=layout.cells().astype(np.uint8),
+        offsets=_offsets(layout),
+        tints=tints[_least_in_orbit(moves)],
+        rarity=np.array([2**36 // (n + 1) ** 2 + int(2**12 * noise()) for n in range(points + 1)], np.int64),
+        moves=moves,
+        levels=np.cumsum([0, *map(len, levels)], dtype=np.int64),
+        targets=np.array([target for level in levels for target in level], np.uint8),
+        primes=np.array(primes, np.int64),
+        inverses=inverses(points, primes),
+    )

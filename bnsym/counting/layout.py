@@ -1,0 +1,114 @@
+"""What P_G keeps of a graph: the sizes of the predictors and the maximal families."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bnsym.model.space import PolynomialSpace
+from bnsym.model.structure import Structure
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Variables 0, 1, … with at least two values each, and *facets*: sets of them, none inside another.
+
+    A *cell* is the set of points with given values on one facet. The indicators of the cells span P_G, so
+    two structures with one layout sign-represent the same functions.
+
+    >>> Layout.of(Structure.from_string([2, 1, 3, 4], "[x3|x1:x2]"))
+    Layout(sizes=(2, 3, 4), facets=((0, 1), (2,)))
+    """
+
+    sizes: tuple[int, ...]
+    facets: tuple[tuple[int, ...], ...]
+
+    @classmethod
+    def of(cls, structure: Structure) -> Layout:
+        """The layout of P_G. Its grid is that of the structure, in the same order."""
+        families = ([structure.position(member) for member in structure.family(n)] for n in structure.names)
+        return cls._tidy(structure.sizes, families)
+
+    @classmethod
+    def _tidy(cls, sizes: Sequence[int], families: Iterable[Iterable[int]]) -> Layout:
+        """Drop the variables with one value, and the families that lie inside another."""
+        kept = {old: new for new, old in enumerate(v for v, size in enumerate(sizes) if size > 1)}
+        distinct = {frozenset(kept[v] for v in family if v in kept) for family in families}
+        facets: list[frozenset[int]] = []
+        holders: dict[int, list[frozenset[int]]] = {v: [] for v in kept.values()}
+        for family in sorted(distinct, key=len, reverse=True):
+            larger = min((holders[v] for v in family), key=len, default=facets)
+            if not any(family < facet for facet in larger):
+                facets.append(family)
+                for v in family:
+                    holders[v].append(family)
+        return cls(tuple(sizes[v] for v in kept), tuple(sorted(tuple(sorted(facet)) for facet in facets)))
+
+    @property
+    def grid_size(self) -> int:
+        """M, the number of points."""
+        return math.prod(self.sizes)
+
+    def _memberships(self) -> list[tuple[int, ...]]:
+        """For each variable, the numbers of the facets that hold it."""
+        found: list[list[int]] = [[] for _ in self.sizes]
+        for number, facet in enumerate(self.facets):
+            for v in facet:
+                found[v].append(number)
+        return list(map(tuple, found))
+
+    def merged(self) -> Layout:
+        """Variables that lie in the same facets, made one. This only reorders the grid.
+
+        >>> Layout((2, 3, 4), ((0, 1), (2,))).merged()
+        Layout(sizes=(6, 4), facets=((0,), (1,)))
+        """
+        sizes = [1] * len(self.sizes)
+        first: dict[tuple[int, ...], int] = {}
+        for v, membership in enumerate(self._memberships()):
+            sizes[first.setdefault(membership, v)] *= self.sizes[v]
+        return self._tidy(sizes, self.facets)
+
+    def factored(self) -> tuple[Layout, int]:
+        """The layout without the variables that lie in every facet, and the number of their joint values.
+
+        P_G is the direct sum of that many copies of the smaller space, one on each slice of the grid.
+
+        >>> Layout((2, 3, 4), ((0, 1), (1, 2))).factored()
+        (Layout(sizes=(2, 4), facets=((0,), (1,))), 3)
+        """
+        common = set(self.facets[0]).intersection(*self.facets)
+        rest = [1 if v in common else size for v, size in enumerate(self.sizes)]
+        return self._tidy(rest, self.facets), math.prod(self.sizes[v] for v in common)
+
+    def dominators(self, variable: int) -> list[int]:
+        """The other variables that lie in every facet that holds `variable`."""
+        holding = [set(facet) for facet in self.facets if variable in facet]
+        return sorted(set.intersection(*holding) - {variable})
+
+    def space(self) -> PolynomialSpace:
+        """The span of the cells, as P_G of the graph that gives each facet a child with one value."""
+        nodes = Structure([*self.sizes, *[1] * len(self.facets)])
+        children = nodes.names[len(self.sizes) :]
+        edges = [(nodes.names[v], c) for facet, c in zip(self.facets, children, strict=True) for v in facet]
+        return PolynomialSpace(nodes.with_edges(edges))
+
+    def cell_counts(self) -> list[int]:
+        """The number of cells of each facet."""
+        return [math.prod(self.sizes[v] for v in facet) for facet in self.facets]
+
+    def indices(self) -> np.ndarray:
+        """The value of each variable (rows) at each point (columns, in grid order)."""
+        return np.indices(self.sizes).reshape(len(self.sizes), self.grid_size)
+
+    def cells(self) -> np.ndarray:
+        """The cell of each point (rows) in each facet (columns). Cells are numbered facet by facet."""
+        indices = self.indices()
+        cells = np.zeros((self.grid_size, len(self.facets)), np.int64)
+        for number, facet in enumerate(self.facets):
+            for v in facet:
+                cells[:, number] = cells[:, number] * self.sizes[v] + indices[v]
+        return cells + np.cumsum([0, *self.cell_counts()[:-1]])

@@ -1,0 +1,83 @@
+"""Where work units run: on threads of this process, or on a Dask cluster."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from bnsym.support.errors import GaveUpError, InputError
+from bnsym.support.extras import import_extra
+from bnsym.support.text import shown
+from bnsym.support.workers import worker_count
+
+Result = TypeVar("Result")
+
+_POLL_SECONDS, _CONNECT_SECONDS = 0.1, 10
+
+
+@dataclass(frozen=True)
+class Pool:
+    """An executor, and a function that tells how many units it can run at once."""
+
+    executor: Executor
+    width: Callable[[], int]
+
+    def results(
+        self, work: Callable[..., Result], units: Iterable[tuple[Any, ...]], poll: Callable[[], None]
+    ) -> Iterator[Result]:
+        """``work(*unit)`` for each unit, in order. `poll` is called meanwhile, and may raise to stop."""
+        running: deque[Future[Result]] = deque()
+
+        def oldest() -> Result:
+            poll()
+            while not running[0].done():
+                wait([running[0]], _POLL_SECONDS)
+                poll()
+            return running.popleft().result()
+
+        for unit in units:
+            running.append(self.executor.submit(work, *unit))
+            if len(running) > 2 * self.width():
+                yield oldest()
+        while running:
+            yield oldest()
+
+
+@contextmanager
+def _thread_pool(jobs: int) -> Iterator[Pool]:
+    executor = ThreadPoolExecutor(jobs, thread_name_prefix="bnsym")
+    try:
+        yield Pool(executor, lambda: jobs)
+    finally:
+        executor.shutdown(wait=False, cancel_futures=True)
+
+
+@contextmanager
+def _dask_pool(scheduler: Any) -> Iterator[Pool]:
+    """A unit carries all its data, so the scheduler can rerun the units of a lost worker anywhere."""
+    distributed = import_extra("distributed", "dask")
+    with ExitStack() as stack:
+        client = scheduler
+        if isinstance(scheduler, str) and scheduler.strip():
+            try:
+                client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+            except (OSError, ValueError, RuntimeError) as error:
+                raise InputError(f"cannot reach a Dask scheduler at {shown(scheduler)}: {error}") from error
+            stack.callback(client.close)
+        elif not isinstance(scheduler, distributed.Client):
+            raise InputError(f"the scheduler must be an address or a Dask Client, not {shown(scheduler)}")
+        executor = client.get_executor(pure=False)
+        stack.callback(executor.shutdown, wait=False)
+        try:
+            yield Pool(executor, lambda: max(1, sum(client.nthreads().values())))
+        except (distributed.KilledWorker, CancelledError, OSError) as error:
+            raise GaveUpError(f"gave up counting: the Dask cluster failed ({shown(error, 200)})") from error
+
+
+@contextmanager
+def open_pool(jobs: int | None, scheduler: Any = None) -> Iterator[Pool]:
+    """The cluster of `scheduler`, an address or a `distributed.Client`; without one, `jobs` threads."""
+    with _thread_pool(worker_count(jobs)) if scheduler is None else _dask_pool(scheduler) as pool:
+        yield pool
