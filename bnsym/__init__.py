@@ -21,6 +21,12 @@ _EXPORTS = {
     "model.rebuild": "rebuild rebuild_by_columns rebuild_steps",
     "model.space": "PolynomialSpace span_dimension",
     "model.structure": "Structure",
+    "represent.answers": "NotRepresentable Representable",
+    "represent.checker": "InvalidCertificateError check_certificate",
+    "represent.dataset": "Dataset",
+    "represent.decide": "representability",
+    "represent.simplest": "simplest_structure",
+    "io.data": "read_dataset",
     "io.native": "load save",
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names.split()}

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import highspy
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bnsym.represent.system import CONSTANT, Sign, System
 from bnsym.support.limits import Budget
@@ -33,6 +34,10 @@ class FloatingProgram:
     Each unknown is the difference of two non-negative variables, so a sign constraint is a bound, and the
     dual simplex method restarts from its last basis. The objective keeps coefficients small, and makes many
     of them zero, which balances their columns.
+
+    HiGHS often cannot tell that a large program is infeasible. Every row therefore holds one more variable,
+    the shortfall t, at first fixed at 0. After such a failure the objective becomes t alone: that program is
+    always feasible, and if its optimum is not 0, its duals are the ray.
     """
 
     def __init__(self, system: System, budget: Budget) -> None:
@@ -43,11 +48,12 @@ class FloatingProgram:
         self._highs = highspy.Highs()
         self._highs.setOptionValue("output_flag", False)
         self._highs.setOptionValue("presolve", "off")
-        count = 2 * system.size
+        self._shortfall, self._is_elastic = 2 * system.size, False
+        count = self._shortfall + 1
+        self._highs.addVars(count, np.zeros(count), np.array([np.inf] * self._shortfall + [0]))
         costs = np.ones(count)
         costs[2 * CONSTANT : 2 * CONSTANT + 2] = 0
-        self._highs.addVars(count, np.zeros(count), np.full(count, np.inf))
-        self._highs.changeColsCost(count, np.arange(count, dtype=np.int32), costs)
+        self._highs.changeColsCost(count, np.arange(count), costs)
         points = len(system.labels)
         self._sample = np.arange(points)
         if points > _BATCH:
@@ -55,16 +61,14 @@ class FloatingProgram:
         self._add(self._sample[:_BATCH])
 
     def _add(self, rows: np.ndarray) -> None:
-        slots = self._system.reads[:, rows].T
-        is_unknown = slots >= 0
-        lengths = is_unknown.sum(axis=1)
-        variables = (2 * slots[is_unknown][:, None] + np.array([0, 1], dtype=np.int32)).ravel()
-        values = (np.repeat(self._system.labels[rows], lengths)[:, None] * np.array([1.0, -1.0])).ravel()
-        starts = 2 * (lengths.cumsum() - lengths)
-        count = len(rows)
-        self._highs.addRows(
-            count, np.ones(count), np.full(count, np.inf), len(values), starts, variables, values
-        )
+        count, slots = len(rows), self._system.reads[:, rows].T
+        variables = np.hstack([2 * slots, 2 * slots + 1, np.full((count, 1), self._shortfall)])
+        labels = np.repeat(self._system.labels[rows, None], slots.shape[1], axis=1)
+        values = np.hstack([labels, -labels, np.ones((count, 1))])
+        is_used = variables >= 0
+        lengths = is_used.sum(axis=1)
+        matrix = lengths.sum(), lengths.cumsum() - lengths, variables[is_used], values[is_used]
+        self._highs.addRows(count, np.ones(count), np.full(count, np.inf), *matrix)
         self.rows = np.concatenate([self.rows, rows])
 
     def _run(self) -> highspy.HighsModelStatus:
@@ -100,17 +104,35 @@ class FloatingProgram:
                 2 * unknown + (sign > 0), 0, 0 if (unknown, sign) in signs else np.inf
             )
         self._signs = frozenset(signs)
-        while (status := self._run()) == highspy.HighsModelStatus.kOptimal:
-            parts = np.array([*self._highs.getSolution().col_value, 0, 0])
-            values = parts[::2] - parts[1::2]
-            if not len(rows := self._violated(values)):
-                return values
-            self._add(rows)
-        if status != highspy.HighsModelStatus.kInfeasible:
-            return None
-        _, exists, ray = self._highs.getDualRay()
-        weights = np.abs(ray)
-        if not exists or not 0 < weights.max() < np.inf:
+        while True:
+            status = self._run()
+            if status == highspy.HighsModelStatus.kOptimal:
+                solution = self._highs.getSolution()
+                parts = np.array([*solution.col_value, 0])
+                if parts[self._shortfall] > 0.5:
+                    return self._ray(solution.row_dual)
+                parts[self._shortfall] = 0
+                values = parts[::2] - parts[1::2]
+                if not len(rows := self._violated(values)):
+                    return values
+                self._add(rows)
+            elif status == highspy.HighsModelStatus.kInfeasible:
+                _, exists, ray = self._highs.getDualRay()
+                return self._ray(ray) if exists else None
+            elif self._is_elastic:
+                return None
+            else:
+                self._minimise_shortfall()
+
+    def _minimise_shortfall(self) -> None:
+        self._is_elastic, variables = True, np.arange(self._shortfall + 1)
+        self._highs.changeColsCost(len(variables), variables, (variables == self._shortfall).astype(float))
+        self._highs.changeColBounds(self._shortfall, 0, np.inf)
+        self._highs.clearSolver()
+
+    def _ray(self, duals: ArrayLike) -> Ray | None:
+        weights = np.abs(duals)
+        if not 0 < weights.max() < np.inf:
             return None
         support = weights > 1e-9 * weights.max()
         return Ray(self.rows[support].tolist(), weights[support] / weights[support].min())

@@ -24,7 +24,7 @@ _CHUNK = 2**14
 
 
 def _nudged(column: list[int], factor: int) -> list[int]:
-    """`factor` times a balanced column, with a zero moved by 1 if that is needed for it to have both signs."""
+    """`factor` times a balanced column, with a zero moved by 1 if it lacks one of the signs."""
     scaled = [factor * entry for entry in column]
     if (min(column) < 0) != (max(column) > 0):
         scaled[column.index(0)] = -1 if max(column) > 0 else 1
