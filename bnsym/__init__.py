@@ -21,13 +21,22 @@ _EXPORTS = {
     "model.rebuild": "rebuild rebuild_by_columns rebuild_steps",
     "model.space": "PolynomialSpace span_dimension",
     "model.structure": "Structure",
+    "networks.classification": "Classification classify",
+    "networks.classifier": "NetworkClassifier",
+    "networks.comparison": "Different Equivalent compare",
+    "networks.margins": "NoTie Tie margin",
+    "networks.network": "Network",
+    "networks.sensitivities": "Sensitivity sensitivity",
     "represent.answers": "NotRepresentable Representable",
     "represent.checker": "InvalidCertificateError check_certificate",
     "represent.dataset": "Dataset",
     "represent.decide": "representability",
     "represent.simplest": "simplest_structure",
     "io.data": "read_dataset",
+    "io.estimators": "from_sklearn",
+    "io.models": "read_model write_model",
     "io.native": "load save",
+    "io.other_networks": "from_pgmpy from_pyagrum to_pgmpy to_pyagrum",
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 __all__ = sorted(_MODULES)

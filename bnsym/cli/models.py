@@ -1,0 +1,98 @@
+"""What the commands that take a model share: its flags, and how inputs and numbers are shown."""
+
+from collections.abc import Callable
+from decimal import Context, Decimal
+from fractions import Fraction
+from typing import Any
+
+import click
+
+from bnsym.io.models import read_model
+from bnsym.model.outcomes import Undecided
+from bnsym.model.values import value_text
+from bnsym.networks.classifier import Model, NetworkClassifier, as_network
+from bnsym.networks.network import Network
+from bnsym.support.errors import InputError
+from bnsym.support.text import listing
+
+class_option = click.option(
+    "--class", "class_variable", metavar="NAME", help="The class variable. A JSON model names its own."
+)
+search_seconds_option = click.option(
+    "--seconds",
+    type=float,
+    default=60,
+    show_default=True,
+    metavar="S",
+    help="Time budget. When it ends, the command gives up with status 3.",
+)
+threshold_option = click.option(
+    "--threshold", metavar="T", help="Decide for the positive class if its posterior is above T, not 1/2."
+)
+positive_option = click.option(
+    "--positive", metavar="CLASS", help="The positive class.  [default: the second of two]"
+)
+
+
+def model_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """``--class``, ``--threshold`` and ``--positive``."""
+    return class_option(threshold_option(positive_option(command)))
+
+
+def check_classifier(model: object, path: str) -> Model:
+    """What was read from `path`, which must be one classifier."""
+    if isinstance(model, Network):
+        raise InputError(
+            f"{path} does not say which variable is the class: "
+            f"give --class, one of {listing(model.structure.names, 30)}"
+        )
+    if not isinstance(model, Model):
+        advice = {
+            "DecisionPolynomial": "coefficients; make a classifier of them with bnsym rebuild",
+            "Structure": "a structure, which has no probabilities",
+        }
+        raise InputError(
+            f"{path} holds {advice.get(type(model).__name__, 'several labels, but this needs one class')}"
+        )
+    return model
+
+
+def with_threshold(model: Model, threshold: str | None, positive: str | None) -> Model:
+    """The model as the flags adjust it."""
+    if threshold is None and positive is None:
+        return model
+    plain = as_network(model)
+    if threshold is None and plain.threshold is not None:
+        raise InputError("the model has a threshold of its own, so --positive needs --threshold too")
+    adjusted = NetworkClassifier(plain.network, plain.class_name, threshold=threshold, positive=positive)
+    if positive is None:
+        click.echo(
+            f"note: the threshold applies to {plain.class_name}={value_text(plain.classes[1])}; "
+            "name the other class with --positive",
+            err=True,
+        )
+    return adjusted
+
+
+def read_classifier(
+    path: str, class_variable: str | None, threshold: str | None, positive: str | None
+) -> Model:
+    """The classifier that a file and the flags describe."""
+    return with_threshold(check_classifier(read_model(path, class_variable), path), threshold, positive)
+
+
+def point_json(point: dict[str, Any] | None) -> dict[str, str] | None:
+    """An input with its states as text."""
+    return None if point is None else {name: value_text(value) for name, value in point.items()}
+
+
+def decision_json(decision: object) -> dict[str, str | None]:
+    """The keys ``outcome`` and ``decision``."""
+    if isinstance(decision, Undecided):
+        return {"outcome": str(decision), "decision": None}
+    return {"outcome": "decided", "decision": value_text(decision)}
+
+
+def about(number: Fraction, digits: int = 6) -> str:
+    """A rational to a few significant digits, to be read beside the exact one."""
+    return f"{Context(prec=digits).divide(Decimal(number.numerator), Decimal(number.denominator)):g}"

@@ -1,0 +1,136 @@
+"""``bnsym polynomial``."""
+
+import itertools
+from typing import Any, NamedTuple
+
+import click
+
+from bnsym.cli.models import check_classifier, model_options, with_threshold
+from bnsym.cli.options import json_option
+from bnsym.cli.output import print_json
+from bnsym.exact.coefficients import normalisers_in
+from bnsym.exact.printing import Printer
+from bnsym.io.models import read_model
+from bnsym.model.classifier import Classifier
+from bnsym.model.polynomial import DecisionPolynomial
+from bnsym.model.polynomial_text import FORMS
+from bnsym.model.structure import Structure
+from bnsym.model.values import Values, value_text
+from bnsym.networks.classifier import Model
+from bnsym.support.errors import InputError
+from bnsym.support.limits import check_limit
+
+_MAX_PAIRS = 200
+
+
+class _Item(NamedTuple):
+    polynomial: DecisionPolynomial
+    #: The keys ``class``, ``positive`` and ``negative``; none for bare coefficients.
+    about: dict[str, str]
+
+
+def _pairs(model: Model, positive: str | None, negative: str | None) -> list[_Item]:
+    """A polynomial for each pair of classes that the flags leave open."""
+    classes = Values(model.class_name, model.classes)
+    plus, minus = (range(len(classes)) if c is None else [classes.position(c)] for c in (positive, negative))
+    check_limit(
+        len(plus) * len(minus) // 2, _MAX_PAIRS, "without --positive and --negative, the number of pairs"
+    )
+    is_open = positive is None and negative is None
+    pairs = [(p, m) for m, p in itertools.product(minus, plus) if (p > m if is_open else p != m)]
+    if not pairs:
+        raise InputError(f"a polynomial needs two different values of {model.class_name}")
+    items = []
+    for p, m in pairs:
+        labels = {"positive": value_text(model.classes[p]), "negative": value_text(model.classes[m])}
+        r = (
+            model.decision_polynomial() * (p - m)
+            if isinstance(model, Classifier)
+            else model.decision_polynomial(**labels)
+        )
+        items.append(_Item(r, {"class": model.class_name, **labels}))
+    return items
+
+
+def _items(
+    model: Any, path: str, threshold: str | None, positive: str | None, negative: str | None
+) -> list[_Item]:
+    if isinstance(model, Structure | DecisionPolynomial):
+        if (threshold, positive, negative) != (None, None, None):
+            raise InputError(f"{path} has no classes, so --threshold, --positive and --negative do not apply")
+        return [_Item(DecisionPolynomial.symbolic(model) if isinstance(model, Structure) else model, {})]
+    model = check_classifier(model, path)
+    if threshold is not None:
+        if positive is None and negative is not None and len(model.classes) == 2:
+            positive = value_text(
+                model.classes[1 - Values(model.class_name, model.classes).position(negative)]
+            )
+        model = with_threshold(model, threshold, positive)
+    return _pairs(model, positive, negative)
+
+
+def _codes(r: DecisionPolynomial) -> dict[str, dict[str, int]]:
+    """The numbers that stand for the named values of the predictors in the polynomial."""
+    g = r.structure
+    used = {member for name, table in r.tables.items() if any(table.flat) for member in g.family(name)}
+    named = (name for name in g.names if name in used and g.values(name) != g.nodes(name))
+    return {name: {value_text(value): k for k, value in enumerate(g.values(name))} for name in named}
+
+
+def _definitions(r: DecisionPolynomial, forms: tuple[str, ...]) -> dict[str, str]:
+    coefficients = r.entries() if "lagrange" in forms else r.monomials().values()
+    return {z.name: Printer().definition(z) for z in normalisers_in(coefficients) if z.name}
+
+
+def _json(item: _Item, forms: tuple[str, ...], latex: bool) -> dict[str, Any]:
+    r = item.polynomial
+    answer = {**item.about, **{form: r.text(form) for form in forms}}
+    rest = {"codes": _codes(r), "definitions": _definitions(r, forms)}
+    return answer | ({"latex": r.latex(forms[0])} if latex else {}) | rest
+
+
+def _lines(item: _Item, forms: tuple[str, ...], latex: bool) -> list[str]:
+    r, forms = item.polynomial, forms[:1] if latex else forms
+    notes = [f"{name} = {text}" for name, text in _definitions(r, forms).items()]
+    notes += [
+        f"{name}: {', '.join(f'{k} = {value}' for value, k in codes.items())}"
+        for name, codes in _codes(r).items()
+    ]
+    title = (
+        ["r > 0 for {class}={positive}, r < 0 for {class}={negative}".format(**item.about)]
+        if item.about
+        else []
+    )
+    if latex:  # a name must not be able to end its comment
+        return [*("% " + " ".join(line.splitlines()) for line in title + notes), r.latex(forms[0])]
+    return [*title, *(f"{form}: r = {r.text(form)}" for form in forms), *(f"where {note}" for note in notes)]
+
+
+@click.command("polynomial")
+@click.argument("path", metavar="MODEL")
+@model_options
+@click.option("--negative", metavar="CLASS", help="The class to set against the positive one.")
+@click.option("--form", type=click.Choice(FORMS), help="Only this form.  [default: both; lagrange for LaTeX]")
+@click.option("--latex", is_flag=True, help="Print LaTeX for math mode.")
+@json_option
+def command(
+    path: str,
+    class_variable: str | None,
+    threshold: str | None,
+    positive: str | None,
+    negative: str | None,
+    form: str | None,
+    latex: bool,
+    as_json: bool,
+) -> None:
+    """Print the polynomial r whose sign is the decision: the log-odds of one class against another.
+
+    MODEL is a network file, or a JSON file with a classifier, coefficients or a structure. With more than two
+    classes, there is a polynomial for each pair, or for the pair that --positive and --negative name.
+    """
+    items = _items(read_model(path, class_variable), path, threshold, positive, negative)
+    forms = (form,) if form else FORMS
+    if as_json:
+        print_json({"polynomials": [_json(item, forms, latex) for item in items]})
+    else:
+        click.echo("\n\n".join("\n".join(_lines(item, forms, latex)) for item in items))

@@ -1,0 +1,110 @@
+"""A network as the text that a writer lays out, with names that the format's other readers accept.
+
+A name that had to change is recorded in a comment, from which bnsym restores it.
+"""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from bnsym.model.structure import Structure
+from bnsym.model.values import value_text
+from bnsym.networks.network import Network
+from bnsym.support.documents import check_format
+from bnsym.support.errors import InputError
+
+_BIF_WORDS = "network|variable|probability|property|type|discrete|table|default"
+IDENTIFIER = r"(?!(?:net|node|potential|class|data|states|discrete|continuous)\Z)[A-Za-z][A-Za-z0-9_]*"
+#: What both pgmpy and aGrUM take for a variable in BIF, and for a state.
+BIF_NAME = rf"(?!(?:{_BIF_WORDS})\Z)(?:[0-9]+[A-DF-Za-df-z_]|[A-Za-z_])[A-Za-z0-9_.-]*"
+BIF_STATE = rf"[+-]?[0-9]+|{BIF_NAME}"
+#: Any text that is not blank, but for control characters and space at its ends; and that without quotes too.
+XML_TEXT = r"(?!\s)[^\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]+(?<!\s)"
+QUOTED_TEXT = rf'(?!.*["\\]){XML_TEXT}'
+
+_FORMAT = {"format": "bnsym-names", "version": 1}
+_RECORD = re.compile(r'^(?://|%|<!--) (\{"format": "bnsym-names".*\})', re.MULTILINE)
+_WORDS = {"<=": "le", ">=": "ge", "<": "lt", ">": "gt", "+": "plus", "?": "unknown"}
+
+
+@dataclass(frozen=True)
+class Spelt:
+    """Everything by the written name of its variable, in order of declaration."""
+
+    states: dict[str, list[str]]
+    parents: dict[str, list[str]]
+    #: The entries of each column, the last parent running fastest.
+    columns: dict[str, list[list[str]]]
+    #: The variables with every parent before its children.
+    order: list[str]
+
+
+def _acceptable(names: Sequence[str], pattern: str, prefix: str) -> list[str]:
+    """Distinct names that match `pattern`; the same ones wherever they do already."""
+    taken = {name.lower() for name in names if re.fullmatch(pattern, name)}
+    result = []
+    for name in names:
+        if not re.fullmatch(pattern, name):
+            spelt = re.sub(r"[<>]=?|[+?]", lambda match: f"_{_WORDS[match[0]]}_", name)
+            stem = re.sub(r"[^A-Za-z0-9]+", "_", spelt).strip("_")
+            name = stem = stem if re.fullmatch(pattern, stem) else f"{prefix}_{stem}"
+            number = 1
+            while name.lower() in taken:
+                number += 1
+                name = f"{stem}_{number}"
+            taken.add(name.lower())
+        result.append(name)
+    return result
+
+
+def spell(
+    g: Structure, columns: Mapping[str, list[list[str]]], patterns: tuple[str, str] | None
+) -> tuple[Spelt, list[tuple[str, str]]]:
+    """The network under names that match `patterns` (variables, states) or numbers; and what changed."""
+    given = {name: list(map(value_text, g.values(name))) for name in g.names}
+    if patterns:
+        names = dict(zip(g.names, _acceptable(g.names, patterns[0], "v"), strict=True))
+        states = {name: _acceptable(given[name], patterns[1], "s") for name in g.names}
+    else:
+        names = {name: str(i) for i, name in enumerate(g.names)}
+        states = {name: list(map(str, range(g.size(name)))) for name in g.names}
+    pairs = [*names.items(), *(pair for v in g.names for pair in zip(given[v], states[v], strict=True))]
+    spelt = Spelt(
+        {names[v]: states[v] for v in g.names},
+        {names[v]: [names[parent] for parent in g.parents(v)] for v in g.names},
+        {names[v]: columns[v] for v in g.names},
+        [names[v] for v in g.order],
+    )
+    return spelt, [(old, new) for old, new in dict.fromkeys(pairs) if old != new]
+
+
+def names_record(g: Structure, spelt: Spelt) -> str:
+    """One line of JSON, safe in any format's comment, that leads from the written names to the true ones."""
+    variables, states = {}, {}
+    for name, (written, its_states) in zip(g.names, spelt.states.items(), strict=True):
+        if written != name:
+            variables[written] = name
+        pairs = zip(its_states, map(value_text, g.values(name)), strict=True)
+        if changed := {new: old for new, old in pairs if new != old}:
+            states[written] = changed
+    return json.dumps(_FORMAT | {"variables": variables, "states": states}).replace("--", r"-\u002d")
+
+
+def with_true_names(network: Network, text: str, path: str) -> Network:
+    """The network read from `text`, under the names that its `names_record` gives, if it has one."""
+    if "bnsym-names" not in text or not (match := _RECORD.search(text)):
+        return network
+    g = network.structure
+    try:
+        record = json.loads(match[1])
+        check_format(record, {"bnsym-names": 1})
+        names = {v: record["variables"].get(v, v) for v in g.names}
+        states = {names[v]: [record["states"].get(v, {}).get(s, s) for s in g.values(v)] for v in g.names}
+        structure = Structure(states, [(names[parent], names[child]) for parent, child in g.edges])
+        return Network(structure, {names[v]: table for v, table in network.tables.items()})
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        line = text.count("\n", 0, match.start()) + 1
+        raise InputError(
+            f"{path}, line {line}: the comment that restores names is damaged; delete it"
+        ) from error

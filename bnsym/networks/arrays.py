@@ -1,0 +1,28 @@
+"""Small operations on arrays with one row an input."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+
+def group_numbers(columns: Iterable[np.ndarray], count: int) -> np.ndarray:
+    """For `count` rows of small non-negative integers, numbers that are equal exactly for equal rows.
+
+    >>> group_numbers([np.array([1, 0, 1]), np.array([2, 2, 2])], 3).tolist()
+    [5, 2, 5]
+    """
+    numbers, span = np.zeros(count, dtype=np.int64), 1
+    for column in columns:
+        size = int(column.max(initial=0)) + 1
+        if span * size >= 2**62:
+            numbers, span = np.unique(numbers, return_inverse=True)[1], count
+        numbers, span = numbers * size + column, span * size
+    return numbers
+
+
+def centred(logs: np.ndarray) -> np.ndarray:
+    """Logarithms of scores, less the whole part of their mean over the possible classes (the last axis)."""
+    is_finite = logs > -np.inf
+    weights = np.full(logs.shape[-1], 1.0)
+    mean = (np.where(is_finite, logs, 0) @ weights) / np.maximum(is_finite @ weights, 1)
+    return logs - np.floor(mean)[..., None]

@@ -1,0 +1,111 @@
+"""The scores that half of a model's terms can give: one side of a meeting in the middle."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bnsym.networks.arrays import centred, group_numbers
+from bnsym.networks.terms import Term, relative
+from bnsym.support.limits import Budget
+
+
+def narrow_order(terms: Sequence[Term], budget: Budget, task: str) -> list[Term]:
+    """The terms in a greedy order in which those before any cut share few variables with those after it."""
+    left = sorted(terms, key=lambda term: -term.spread())
+    uses = Counter(variable for term in terms for variable in term.scope)
+    seen: set[int] = set()
+
+    def growth(term: Term) -> float:
+        pairs = zip(term.scope, term.logs.shape, strict=False)
+        return sum(math.log(size) * ((uses[v] > 1) - (v in seen)) for v, size in pairs)
+
+    order = []
+    while left:
+        budget.check(task)
+        order.append(left.pop(min(range(len(left)), key=lambda k: growth(left[k]))))
+        uses.subtract(order[-1].scope)
+        seen.update(order[-1].scope)
+    return order
+
+
+@dataclass(frozen=True)
+class Half:
+    """Rows that give `values` to the variables of `terms`, each with the sum of those terms' `logs`.
+
+    The columns are the classes of `models` models side by side.
+    """
+
+    models: int
+    logs: np.ndarray
+    values: dict[int, np.ndarray]
+    terms: tuple[Term, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.logs)
+
+    def _new_sizes(self, term: Term) -> dict[int, int]:
+        return {v: size for v, size in zip(term.scope, term.logs.shape, strict=False) if v not in self.values}
+
+    def length_with(self, term: Term) -> int:
+        """The number of rows that `extended` would give."""
+        return len(self) * math.prod(self._new_sizes(term).values())
+
+    def extended(self, term: Term) -> Half:
+        """One more term, with a row for each choice of its new variables."""
+        sizes = self._new_sizes(term)
+        count = math.prod(sizes.values())
+        values = {v: np.repeat(column, count) for v, column in self.values.items()}
+        for (v, size), column in zip(sizes.items(), np.indices(tuple(sizes.values())), strict=True):
+            values[v] = np.tile(column.ravel().astype(np.min_scalar_type(size - 1)), len(self))
+        logs = np.repeat(self.logs, count, axis=0) + term.logs[tuple(values[v] for v in term.scope)]
+        logs = centred(logs.reshape(-1, logs.shape[1] // self.models)).reshape(logs.shape)
+        return Half(self.models, logs, values, (*self.terms, term))
+
+    def select(self, keep: np.ndarray) -> Half:
+        """The rows at which `keep` is true."""
+        if keep.all():
+            return self
+        return Half(self.models, self.logs[keep], {v: c[keep] for v, c in self.values.items()}, self.terms)
+
+    def _exact_keys(self, rows: np.ndarray) -> list[Any]:
+        """For each row, what its terms multiply to, up to a factor for each model."""
+        telling = [term for term in self.terms if term.is_telling]
+        is_possible = self.logs[rows] > -np.inf
+        columns = [self.values[v][rows] for v in {v for term in telling for v in term.scope}]
+        groups = group_numbers([*columns, *is_possible.T], len(rows))
+        _, first, inverse = np.unique(groups, return_index=True, return_inverse=True)
+        products = is_possible[first].astype(int).astype(object)
+        for term in telling:
+            products = products * term.exact[tuple(self.values[v][rows[first]] for v in term.scope)]
+        numbers: dict[Any, int] = {}
+        parts = products.reshape(len(first), self.models, -1).tolist()
+        keys = [numbers.setdefault(tuple(map(relative, part)), len(numbers)) for part in parts]
+        return np.array(keys)[inverse].tolist()
+
+    def merged(self, shared: Collection[int], budget: Budget, task: str) -> Half:
+        """Without the rows that repeat another's exact scores and its values of the `shared` variables.
+
+        The logarithms only propose which rows to compare. A merge that they miss costs time, never an answer.
+        """
+        groups = group_numbers((c for v, c in self.values.items() if v in shared), len(self))
+        mixture = np.sqrt(np.arange(2, self.logs.shape[1] + 2)) ** 5
+        marks = np.maximum(self.logs, -(2.0**40)) @ (mixture / mixture.sum())
+        order = np.lexsort((marks, groups))
+        is_close = (np.diff(groups[order]) == 0) & (np.diff(marks[order]) <= 2 * len(self.terms) + 2)
+        suspects = order[np.append(is_close, False) | np.append(False, is_close)] if len(self) else order
+        keep = np.ones(len(self), dtype=bool)
+        for start in range(0, len(suspects), 2**14):
+            budget.check(task)
+            rows = suspects[start : start + 2**14]
+            kept = dict(
+                zip(zip(groups[rows].tolist(), self._exact_keys(rows), strict=True), rows, strict=True)
+            )
+            keep[rows] = False
+            keep[list(kept.values())] = True
+        return self.select(keep)
