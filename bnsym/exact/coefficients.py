@@ -12,7 +12,7 @@ import functools
 import math
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple, TypeAlias
 from weakref import WeakValueDictionary
 
 from flint import fmpq, fmpz
@@ -31,7 +31,7 @@ _MAX_BITS = 2**22
 _SMALL_PRIMES = fmpz.primorial_ui(1000)
 _UNIT = fmpq(1)
 
-Rational = int | Fraction | fmpq
+Rational: TypeAlias = int | Fraction | fmpq
 
 
 class PositiveSymbol(NamedTuple):
@@ -282,7 +282,7 @@ class Normaliser:
     #: Enclosures of the logarithm, by precision; `bnsym.exact.signs` fills this.
     enclosures: dict[int, Any]
 
-    _known: WeakValueDictionary[Any, Normaliser] = WeakValueDictionary()
+    _known: ClassVar[WeakValueDictionary[Any, Normaliser]] = WeakValueDictionary()
 
     def __new__(cls, name: str | None, summands: Iterable[Summand]) -> Normaliser:
         summands = tuple(summands)

@@ -25,7 +25,7 @@ def map_table(function: Callable[[Any], Any], table: Table) -> Table:
     return table_of(map(function, table.ravel()), table.shape)
 
 
-def place_text(axes: Axes, index: Sequence[int]) -> str:
+def place_text(axes: Axes, index: Sequence[Any]) -> str:
     """Where an index leads, for a message: ``a=0, b=low``. It may stop short of the last axis."""
     return ", ".join(f"{name}={values[j]}" for (name, values), j in zip(axes, index, strict=False))
 

@@ -153,7 +153,9 @@ class Classifier:
     def replace(self, **changes: Any) -> Classifier:
         """A copy with some arguments of the constructor changed, such as ``weights`` or ``classes``."""
         same = ("structure", "tables", "weights", "class_weights", "class_name", "classes")
-        arguments = {key: getattr(self, key) for key in same} | {"prior": list(self._priors.values())}
+        arguments: dict[str, Any] = {key: getattr(self, key) for key in same} | {
+            "prior": list(self._priors.values())
+        }
         return Classifier(**(arguments | changes))
 
     @property

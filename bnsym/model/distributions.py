@@ -45,7 +45,7 @@ def to_probability(value: object, where: str, resolve: Resolver = real_symbol) -
 def _check_sum(column: Sequence[Positive], where: str) -> None:
     rationals = [entry for entry in column if isinstance(entry, Fraction)]
     if len(rationals) == len(column):
-        if (whole := sum(rationals)) != 1:
+        if (whole := sum(rationals, Fraction(0))) != 1:
             hint = (
                 '; write a third as "1/3", or pass normalise=True in Python'
                 if abs(whole - 1) < Fraction(1, 1000)
@@ -80,7 +80,7 @@ def _complement(entries: Sequence[Positive]) -> Positive:
 
 def read_prior(given: object, resolve: Resolver = real_symbol) -> dict[int, Positive]:
     """P(C = c) by sign, from P(C = +1) or from the pair."""
-    if isinstance(given, list | tuple) or getattr(given, "ndim", 0):
+    if isinstance(given, list | tuple) or getattr(given, "ndim", 0) > 0:
         pair = read_table(
             given, [("the class", (-1, +1))], "the prior", partial(to_probability, resolve=resolve)
         ).tolist()

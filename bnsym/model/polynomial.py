@@ -231,10 +231,11 @@ class DecisionPolynomial:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, DecisionPolynomial):
             return NotImplemented
-        if self.structure == other.structure:
-            difference = self - other
-            return not forms.contrast_form(self.structure, difference.tables, difference.constant)
-        return self.monomials() == other.monomials()
+        same_grid = list(self.structure.predictors.items()) == list(other.structure.predictors.items())
+        form = forms.contrast_form if same_grid else forms.monomial_form
+        return form(self.structure, self.tables, self.constant) == form(
+            other.structure, other.tables, other.constant
+        )
 
     def __add__(self, other: object) -> DecisionPolynomial:
         if not isinstance(other, DecisionPolynomial):

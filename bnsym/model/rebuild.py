@@ -113,7 +113,9 @@ def _tables_by_columns(polynomial: DecisionPolynomial, fresh: FreshNames) -> dic
     for name, table in polynomial.tables.items():
         logs = []
         for index in np.ndindex(table.shape[:-1]):
-            logs += _balancing_distribution(table[index], [fresh(letter, name, index) for letter in "LUZ"])
+            logs += _balancing_distribution(
+                list(table[index]), [fresh(letter, name, index) for letter in "LUZ"]
+            )
         minus = table_of(logs, table.shape)
         tables[name] = {-1: map_table(exp, minus), +1: map_table(exp, minus + table)}
     return tables

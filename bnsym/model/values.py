@@ -75,7 +75,7 @@ class Values:
 
     def find(self, value: object) -> int | None:
         """The position of `value`, or `None` if it is not one of these values."""
-        if type(value) in (int, str) and value in self._positions:
+        if (type(value) is int or type(value) is str) and value in self._positions:
             return self._positions[value]
         if not self.is_numeric:
             return self._positions.get(value_text(value))

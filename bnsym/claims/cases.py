@@ -1,0 +1,58 @@
+"""The cases on which a verifier runs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+
+class Cases:
+    """A finite list of cases, smallest first, with words that say which they are.
+
+    Parameters
+    ----------
+    description
+        The cases in words; or two texts, for an ordinary and for a thorough run.
+    cases
+        The cases; or a function that is told whether the run is thorough, and gives them. It must give
+        the same cases every time, because each worker process calls it for itself.
+
+    Examples
+    --------
+    >>> sizes = Cases(("up to 3", "up to 5"), lambda thorough: range(1, 6 if thorough else 4))
+    >>> odd = sizes.where("odd", lambda m: m % 2)
+    >>> odd.describe(True), odd.listed(True)
+    ('up to 5; odd', [1, 3, 5])
+    """
+
+    def __init__(
+        self, description: str | Sequence[str], cases: Iterable[Any] | Callable[[bool], Iterable[Any]]
+    ) -> None:
+        self._descriptions = (description, description) if isinstance(description, str) else description
+        if callable(cases):
+            self._generate = cases
+        else:
+            fixed = list(cases)
+            self._generate = lambda _: fixed
+        self._lists: dict[bool, list[Any]] = {}
+
+    def describe(self, thorough: bool = False) -> str:
+        """The cases in words."""
+        return self._descriptions[thorough]
+
+    def listed(self, thorough: bool = False) -> list[Any]:
+        """The cases themselves."""
+        if thorough not in self._lists:
+            self._lists[thorough] = list(self._generate(thorough))
+        return self._lists[thorough]
+
+    def each(self, description: str, expand: Callable[[Any], Iterable[Any]]) -> Cases:
+        """In place of every case, all those that `expand` gives for it."""
+        ordinary, thorough = (f"{text}; {description}" for text in self._descriptions)
+        return Cases(
+            (ordinary, thorough), lambda deep: (new for old in self.listed(deep) for new in expand(old))
+        )
+
+    def where(self, description: str, condition: Callable[[Any], object]) -> Cases:
+        """The cases that meet a condition."""
+        return self.each(description, lambda case: [case] if condition(case) else [])

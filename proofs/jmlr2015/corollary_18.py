@@ -1,0 +1,80 @@
+"""Corollary 18 and the Conclusions: bounds on the number of decision functions, and when they are attained.
+"""
+
+from bnsym import PolynomialSpace, Structure
+from bnsym.claims import claim, require, require_equal, small_structures
+
+from . import PAPER
+
+
+@claim(
+    "corollary-18",
+    title="Bounds on the number of decision functions",
+    statement=r"The BANs on $G$ induce at least $2^d$ and at most $C(M, d)$ decision functions.",
+    hypotheses="$G$ has no V-structure",
+    source=f"{PAPER}, Corollary 18",
+    provenance="as printed",
+    uses=("theorem-10", "lemma-13", "corollary-17"),
+    cases=small_structures(v_free=True),
+)
+def corollary_18(structure: Structure) -> None:
+    """By Theorem 10 these are the functions that $P_G$ sign-represents, and Lemma 13 with Corollary 17 gives
+    the upper bound. On some $d$ points the polynomials take all values, so all $2^d$ patterns of signs;
+    adding a small constant removes any zeros elsewhere.
+    """
+    space = PolynomialSpace(structure)
+    count, bounds = len(space.orthants()), space.bounds()
+    require(bounds.lower <= count <= bounds.upper, f"{count} functions lie outside {bounds}")
+
+
+@claim(
+    "strict-bound",
+    title="That the upper bound is never attained",
+    statement="The BANs on $G$ induce strictly fewer than $C(M, d)$ decision functions.",
+    hypotheses=(
+        "$G$ has no V-structure",
+        r"$G$ is not complete and all $m_i \ge 2$, which sets the trivial exceptions aside",
+    ),
+    source=f"{PAPER}, Conclusions",
+    provenance="as printed",
+    uses="corollary-18",
+    expected="refuted",
+    correction="Naive Bayes on two binary predictors is the one exception; see strict-bound-corrected.",
+    cases=small_structures(v_free=True, one_valued=False).where(
+        "not complete", lambda g: not g.is_complete()
+    ),
+)
+def strict_bound(structure: Structure) -> None:
+    """Any three corners of a square are affinely independent, so naive Bayes on two binary predictors is in
+    general position. It misses only XOR and its negation.
+    """
+    space = PolynomialSpace(structure)
+    count, bound = len(space.orthants()), space.bounds().upper
+    require(
+        count < bound,
+        f"it induces {count} functions, and C({structure.grid_size}, {space.parameters}) = {bound}",
+    )
+
+
+@claim(
+    "strict-bound-corrected",
+    title="When the upper bound is attained",
+    statement="""The BANs on $G$ induce $C(M, d)$ decision functions exactly when $G$ is complete, or is naive
+        Bayes on two binary predictors.""",
+    hypotheses=("$G$ has no V-structure", r"all $m_i \ge 2$"),
+    source=f"{PAPER}, Conclusions",
+    provenance="corrected",
+    uses=("corollary-17", "corollary-18"),
+    cases=small_structures(v_free=True, one_valued=False),
+)
+def strict_bound_corrected(structure: Structure) -> None:
+    r"""A complete graph has $d = M$. Otherwise two predictors are not adjacent, and so share no family. On
+    four points that differ only in those two, as the corners of a rectangle, the alternating sum of any
+    element of $P_G$ is $0$. In general position any $d$ points are independent, so $d \le 3$. As
+    $d \ge n + 1$, that leaves two binary predictors without an edge.
+    """
+    space = PolynomialSpace(structure)
+    is_exception = structure.is_complete() or structure.sizes == (2, 2)
+    require_equal(
+        len(space.orthants()) == space.bounds().upper, is_exception, "“attains the bound” against “is listed”"
+    )

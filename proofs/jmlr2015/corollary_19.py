@@ -1,0 +1,81 @@
+"""Corollary 19: with a bounded number of parents, almost no function is induced."""
+
+from fractions import Fraction
+from typing import Any
+
+from sympy import Symbol, factor, limit, oo
+
+from bnsym import PolynomialSpace, Structure, orthant_bound
+from bnsym.claims import Cases, claim, require, require_equal, structures
+
+from . import PAPER
+
+
+def ratio_bound(n: Any, parents: Any) -> Any:
+    """A bound on d/M, for n predictors with at most this many parents each."""
+    return n * Fraction(2) ** (parents + 1 - n)
+
+
+def tail_bound(points: Any) -> Any:
+    """A bound on C(M, d)/2^M, for d ≤ M/4."""
+    return Fraction(4) / points
+
+
+@claim(
+    "corollary-19",
+    title="The fraction of functions that are induced tends to zero",
+    statement=r"""Let $G_n$ be a graph on $n$ predictors, each with at most $K$ parents. The fraction of the
+        $2^M$ decision functions that the BANs on $G_n$ induce tends to $0$ as $n \to \infty$.""",
+    hypotheses=(
+        "no $G_n$ has a V-structure",
+        r"all $m_i \ge 2$, which the paper leaves unsaid: for sizes $(2, 2, 1, 1, \dots)$ the fraction stays $7/8$",
+    ),
+    source=f"{PAPER}, Corollary 19",
+    provenance="as printed",
+    uses="corollary-18",
+    evidence="symbolic",
+)
+def corollary_19() -> None:
+    r"""The number $d$ is at most the total size of the $n$ tables, and each table omits at least $n - K - 1$
+    predictors, so $d/M \le n 2^{K + 1 - n}$, which tends to $0$. Hence $d \le M/4$ for large $n$. Now
+    $C(M, d)/2^M$ is the probability of fewer than $d$ heads in $M - 1$ tosses of a fair coin. That is at
+    least $M/4$ below the mean, and the variance is $(M - 1)/4$, so by Chebyshev's inequality the probability
+    is below $4/M \le 2^{2 - n}$.
+    """
+    n, parents, more = (
+        Symbol("n", positive=True),
+        Symbol("K", nonnegative=True),
+        Symbol("u", nonnegative=True),
+    )
+    require_equal(limit(ratio_bound(n, parents), n, oo), 0, "the limit of the bound on d/M")
+    points = 1 + more
+    chebyshev = (points - 1) / 4 / ((points - 1) / 2 - (points / 4 - 1)) ** 2
+    require(
+        factor(tail_bound(points) - chebyshev).is_positive is True,
+        "Chebyshev's bound is not below the tail bound",
+    )
+    require_equal(limit(tail_bound(2**n), n, oo), 0, "the limit of the tail bound")
+
+
+@corollary_19.also(cases=structures(v_free=True, one_valued=False))
+def ratio_is_bounded(structure: Structure) -> None:
+    """d/M ≤ n·2^(K + 1 − n)."""
+    parents = max(len(structure.parents(name)) for name in structure.names)
+    ratio = Fraction(PolynomialSpace(structure).parameters, structure.grid_size)
+    require(ratio <= ratio_bound(len(structure.names), parents), f"d/M = {ratio} is above its bound")
+
+
+@corollary_19.also(cases=Cases("every M from 4 to 256, with the largest d ≤ M/4", range(4, 257)))
+def tail_is_bounded(points: int) -> None:
+    """C(M, d)/2^M ≤ 4/M."""
+    require(
+        Fraction(orthant_bound(points, points // 4), 2**points) <= tail_bound(points),
+        "the tail is above its bound",
+    )
+
+
+@corollary_19.also(cases=Cases("sizes (2, 2) with up to 10 one-valued predictors", range(11)))
+def hypothesis_is_needed(extra: int) -> None:
+    """One-valued predictors raise n and change nothing else."""
+    count = len(PolynomialSpace(Structure([2, 2] + [1] * extra)).orthants())
+    require_equal(Fraction(count, 2**4), Fraction(7, 8), "the fraction")

@@ -1,0 +1,77 @@
+"""Section 3.5 and the start of Section 4: the full network, and how the spaces are nested."""
+
+import numpy as np
+
+from bnsym import DecisionPolynomial, PolynomialSpace, Structure, span_dimension
+from bnsym.claims import claim, require, require_equal, structures
+
+from . import PAPER
+from .theorem_10 import require_classifier
+
+
+@claim(
+    "lemma-11",
+    title="The full network induces every function",
+    statement=r"""The $M$ products $\delta_k = \prod_i \ell_{k_i}(x_i)$ are a basis of $P^{FBN}$, the value of
+        $\sum_k \gamma_k \delta_k$ at the $k$-th point is $\gamma_k$, and a full network can have any $\gamma$
+        as its log-odds. So it can induce every decision function.""",
+    source=f"{PAPER}, Lemma 11 and equation (14)",
+    provenance="as printed",
+    uses=("lemma-2", "theorem-10"),
+    evidence="symbolic",
+    cases=structures().where("complete graphs", Structure.is_complete),
+)
+def lemma_11(structure: Structure) -> None:
+    r"""By point 3 of Lemma 2, $\delta_k$ is $1$ at the $k$-th point and $0$ at the others. That gives the
+    values, and with them linear independence. A complete graph has no V-structure, and the family of its last
+    predictor holds all predictors, so Theorem 10 applies to every $\gamma$.
+    """
+    deltas = [DecisionPolynomial.indicator(structure, x) for x in structure.points()]
+    require_equal(span_dimension(deltas), structure.grid_size, "the rank of the δ_k against M")
+    require_equal(
+        PolynomialSpace(structure).rank(), structure.grid_size, "the rank of the whole space against M"
+    )
+    last = structure.names[-1]
+    gammas = DecisionPolynomial.symbolic(structure, "gamma").tables[last]
+    r = DecisionPolynomial(structure, {last: gammas})
+    require_equal([r(x) for x in structure.points()], list(gammas.flat), "the values against γ")
+    require_classifier(r)
+
+
+@claim(
+    "inclusions",
+    title="The spaces are nested",
+    statement=r"""$P^{NB} \subseteq P_G \subseteq P^{FBN}$ for every graph $G$. If $G$ is V-free and all
+        $m_i \ge 2$, the first inclusion is strict exactly when $G$ has an edge, and the second exactly when
+        $G$ is not complete.""",
+    source=f"{PAPER}, Section 4; the conditions for strictness are ours",
+    provenance="as printed",
+    uses=("lemma-2", "lemma-11"),
+    evidence="symbolic",
+    cases=structures(),
+)
+def inclusions(structure: Structure) -> None:
+    r"""By point 4 of Lemma 2, a table that does not depend on the parents gives a polynomial of naive Bayes.
+    Every element of $P_G$ has degree below $m_i$ in $x_i$, so it is the interpolant of its own values. An
+    edge from $s$ to $i$ puts the monomial $x_s x_i$ into $P_G$, and naive Bayes lacks it. In a V-free graph
+    every family is a clique, so for non-adjacent $s$ and $i$ that monomial is missing from $P_G$.
+    """
+    naive, full = Structure.naive(structure.predictors), Structure.full(structure.predictors)
+    q = DecisionPolynomial.symbolic(naive)
+    widened = {name: np.broadcast_to(table, structure.shape(name)) for name, table in q.tables.items()}
+    require(DecisionPolynomial(structure, widened) == q, "a polynomial of naive Bayes is not in P_G")
+    r = DecisionPolynomial.symbolic(structure)
+    values = np.array([r(x) for x in structure.points()]).reshape(structure.sizes)
+    require(
+        DecisionPolynomial(full, {full.names[-1]: values}) == r, "a polynomial of P_G is not its interpolant"
+    )
+
+
+@inclusions.also(cases=structures(v_free=True, one_valued=False))
+def strictness(structure: Structure) -> None:
+    """Nested spaces differ exactly when their ranks do."""
+    rank, naive = PolynomialSpace(structure).rank(), PolynomialSpace(Structure.naive(structure.predictors))
+    require_equal(
+        naive.rank() < rank, bool(structure.edges), "“larger than naive Bayes” against “has an edge”"
+    )
+    require_equal(rank == structure.grid_size, structure.is_complete(), "“everything” against “complete”")

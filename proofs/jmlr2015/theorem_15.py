@@ -1,0 +1,106 @@
+"""Section 4: how many orthants a subspace meets."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from bnsym import PolynomialSpace, Structure, count_orthants, is_in_general_position, orthant_bound
+from bnsym.claims import Cases, claim, require, require_equal, small_structures
+
+from . import PAPER
+
+
+def subspaces(thorough: bool) -> Iterator[list[tuple[int, ...]]]:
+    """Column spans of an identity matrix with further rows below it, taken up to order and sign."""
+    for extra in range(4 + thorough):
+        for d in (1, 2, 3):
+            identity = [tuple(int(i == j) for j in range(d)) for i in range(d)]
+            rows = [row for row in itertools.product((-1, 0, 1), repeat=d) if row >= (0,) * d]
+            yield from ([*identity, *more] for more in itertools.combinations_with_replacement(rows, extra))
+
+
+def require_flatto(matrix: Sequence[Sequence[Any]]) -> int:
+    """The span of independent columns must meet at most C(M, d) orthants, and that many just in general
+    position.
+    """
+    count, bound = count_orthants(matrix), orthant_bound(len(matrix), len(matrix[0]))
+    require(count <= bound, f"{count} orthants exceed the bound {bound}")
+    require_equal(
+        count == bound, is_in_general_position(matrix), "“attains the bound” against “general position”"
+    )
+    return count
+
+
+@claim(
+    "theorem-15",
+    title="Flatto's bound",
+    statement=r"""A subspace of dimension $d$ in $\mathbb{R}^M$ meets at most
+        $C(M, d) = 2 \sum_{k < d} \binom{M - 1}{k}$ open orthants. It meets that many exactly when it is in
+        general position: when $0$ is its only point with $d$ zero coordinates.""",
+    hypotheses=r"$1 \le d \le M$",
+    source=f"{PAPER}, Theorem 15 and Definition 16, after Flatto (1970)",
+    provenance="as printed",
+    cases=Cases(
+        [
+            f"every span of an identity matrix, d ≤ 3, over up to {most} more rows of −1, 0 and 1"
+            for most in (3, 4)
+        ],
+        subspaces,
+    ),
+)
+def theorem_15(matrix: list[tuple[int, ...]]) -> None:
+    r"""The orthants that are met are the regions into which the $M$ coordinate hyperplanes cut the subspace;
+    there are none if one of them contains it. Add the hyperplanes one at a time. The last one adds a region
+    for each region that the others cut out of it, so the count is at most
+    $C(M - 1, d) + C(M - 1, d - 1) = C(M, d)$, starting from $C(M, 1) = 2$ and $C(d, d) = 2^d$. General
+    position passes to both smaller arrangements, and gives equality. If instead some $d$ normals are
+    dependent, add one of them last: within it the other $d - 1$ are dependent, so by induction the count
+    falls short.
+    """
+    require_flatto(matrix)
+
+
+@theorem_15.also(
+    cases=Cases(
+        [f"the polynomials of degree below d on M points, for all d ≤ M ≤ {most}" for most in (12, 16)],
+        lambda thorough: ((m, d) for m in range(1, 17 if thorough else 13) for d in range(1, m + 1)),
+    )
+)
+def bound_is_attained(case: tuple[int, int]) -> None:
+    """A Vandermonde matrix has no vanishing maximal minor."""
+    points, d = case
+    require_equal(
+        require_flatto([[x**k for k in range(d)] for x in range(points)]),
+        orthant_bound(points, d),
+        "the count",
+    )
+
+
+@claim(
+    "corollary-17",
+    title="The bound for spaces of polynomials",
+    statement=r"""A subspace $V$ of $P^{FBN}$ of dimension $d$ sign-represents at most $C(M, d)$ functions,
+        with equality exactly in general position. So no proper subspace of $P^{FBN}$ sign-represents every
+        function.""",
+    source=f"{PAPER}, Corollary 17 and the paragraph after it",
+    provenance="as printed",
+    uses=("theorem-15", "lemma-11"),
+    cases=small_structures(),
+)
+def corollary_17(structure: Structure) -> None:
+    r"""By Lemma 11 the coordinates in the basis $\delta_k$ are the values on the grid, so functions are open
+    orthants and Theorem 15 applies. For $d < M$ the sum $C(M, d)$ lacks the last binomial coefficient, and is
+    below $2^M$.
+    """
+    basis = PolynomialSpace(structure).basis()
+    count = require_flatto(
+        [[polynomial(x).as_fraction() for polynomial in basis] for x in structure.points()]
+    )
+    everything = 2**structure.grid_size
+    require_equal(
+        count == everything, len(basis) == structure.grid_size, "“every function” against “dimension M”"
+    )
+    require(
+        orthant_bound(structure.grid_size, structure.grid_size - 1) < everything,
+        "C(M, M − 1) is not below 2^M",
+    )
