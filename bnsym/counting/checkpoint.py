@@ -39,12 +39,11 @@ class Checkpoint:
     def __init__(self, path: FilePath, layout: Layout, geometry: Geometry) -> None:
         self._path, self._geometry = path, geometry
         # Half a rank's weights fit the other half only if both chose the same leaders.
-        choices = [array.tolist() for array in (geometry.tints, geometry.rarity)]
         self._problem = {
             "sizes": list(layout.sizes),
             "facets": list(map(list, layout.facets)),
             "primes": geometry.primes.tolist(),
-            "scores": hashlib.sha256(json.dumps(choices).encode()).hexdigest(),
+            "leaders": hashlib.sha256(geometry.nearness.astype("<u2").tobytes()).hexdigest(),
         }
         self._due = time.monotonic() + INTERVAL
 

@@ -16,7 +16,7 @@ from bnsym.support.progress import Progress, silent
 #: Points and dimension of a layout that is walked. The first also keeps the kernel's hash tables half empty.
 MAX_WALK_POINTS, MAX_WALK_DIMENSION = 1024, 64
 #: The estimate of the work: subsets of D − 2 points, over the order of the group.
-MAX_WALK_WORK = 10**11
+MAX_WALK_WORK = 5 * 10**11
 #: While C(M, D) is at most this, plain Python finishes before Numba would have loaded.
 _SMALL = 2**22
 

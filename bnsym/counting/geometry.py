@@ -19,7 +19,7 @@ class Geometry(NamedTuple):
     cells: np.ndarray  #: M × facets: the cells that hold each point
     offsets: np.ndarray  #: a point's number is the sum of the offsets of its cells
     tints: np.ndarray  #: an arbitrary number for each cell, the same throughout an orbit of cells
-    rarity: np.ndarray  #: a decreasing function of the number of points in a cell, for `kernel.leaders`
+    nearness: np.ndarray  #: M × M: a number that grows with the cells that two points share
     moves: np.ndarray  #: the stabiliser chain, a permutation of the cells a row
     levels: np.ndarray  #: where each level of the chain starts in `moves`, and where the last ends
     targets: np.ndarray  #: the cell to which each move takes the base of its level
@@ -64,6 +64,14 @@ def _least_in_orbit(moves: np.ndarray) -> np.ndarray:
     return least
 
 
+def _nearness(cells: np.ndarray, tints: np.ndarray) -> np.ndarray:
+    """Below 2^16, and the same for two pairs that a symmetry relates. Its form was chosen for speed."""
+    shared = np.zeros((len(cells), len(cells)), np.int64)
+    for column in cells.T:
+        shared += (column[:, None] == column) * tints[column]
+    return ((shared * 2**13 // shared.max()) ** 4 // 2**37 + shared**2 % 127).astype(np.uint16)
+
+
 def build_geometry(layout: Layout, group: StabiliserChain) -> Geometry:
     """The arrays for a layout and its `cell_group`."""
     design = layout.space().design_matrix()
@@ -73,14 +81,14 @@ def build_geometry(layout: Layout, group: StabiliserChain) -> Geometry:
     moves = np.frombuffer(b"".join(move[:count] for level in levels for move in level.values()), np.uint8)
     moves = moves.reshape(-1, count).copy()
     noise = random.Random(0).random
-    tints = np.array([2**12 + int(2**9 * noise()) for _ in range(count)], np.int64)
+    tints = np.array([2**12 + int(2**9 * noise()) for _ in range(count)], np.int64)[_least_in_orbit(moves)]
     primes = primes_for(math.comb(points, min(rank, points // 2)))
     return Geometry(
         design=np.ascontiguousarray(design.T, np.int32),
         cells=layout.cells().astype(np.uint8),
         offsets=_offsets(layout),
-        tints=tints[_least_in_orbit(moves)],
-        rarity=np.array([2**36 // (n + 1) ** 2 + int(2**12 * noise()) for n in range(points + 1)], np.int64),
+        tints=tints,
+        nearness=_nearness(layout.cells(), tints),
         moves=moves,
         levels=np.cumsum([0, *map(len, levels)], dtype=np.int64),
         targets=np.array([target for level in levels for target in level], np.uint8),

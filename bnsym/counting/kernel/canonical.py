@@ -38,7 +38,8 @@ def _recoloured(colour: int, news: int) -> int:
 @inner
 def refine(cells: np.ndarray, members: np.ndarray, colours: np.ndarray, sums: np.ndarray) -> None:
     """Colour each point of the flat by its cells, and then each cell by its points."""
-    sums[:] = 0
+    for cell in range(len(sums)):
+        sums[cell] = 0
     for point in members:
         colour = 0
         for facet in range(cells.shape[1]):
@@ -63,18 +64,18 @@ def _best_move(geometry: Geometry, level: int, palette: Palette) -> tuple[int, i
 
 
 @inner
-def canonical_form(
-    geometry: Geometry, members: np.ndarray, counts: np.ndarray, palette: Palette, image: np.ndarray
-) -> None:
-    """Write into `image` the mask of an image of the flat `members`, which has `counts` points in each cell.
+def canonical_form(geometry: Geometry, members: np.ndarray, palette: Palette, image: np.ndarray) -> None:
+    """Write into `image` the mask of an image of the flat `members`.
 
     The group element is chosen down the stabiliser chain: each level brings the cell of the highest colour
     to its base. Colours are refined only to break a tie, and a chosen cell gets a colour of its own.
     """
     colours, sums, source, spare = palette
     for cell in range(len(colours)):
-        colours[cell] = _recoloured(np.int64(counts[cell]) << _HASH_BITS, geometry.tints[cell])  # type: ignore[arg-type]
-        source[cell] = cell
+        colours[cell], source[cell] = geometry.tints[cell], cell
+    for point in members:
+        for facet in range(geometry.cells.shape[1]):
+            colours[geometry.cells[point, facet]] += 1 << _HASH_BITS
     for level in range(len(geometry.levels) - 1):
         refinements = 0
         while True:

@@ -131,9 +131,10 @@ def find_covers(kernel: np.ndarray, covers: Covers) -> int:
     """
     first, sizes, following, leads, keys, slots = covers
     points = kernel.shape[1]
-    leads[:] = 0
-    keys[:] = 0
-    slots[:] = 0
+    for point in range(points):
+        leads[point], keys[point] = 0, 0
+    for place in range(len(slots)):
+        slots[place] = 0
     for i in range(len(kernel)):
         factor = np.int32(mix(SPREAD + i))
         for point in range(points):
@@ -159,6 +160,16 @@ def find_covers(kernel: np.ndarray, covers: Covers) -> int:
         following[point], first[cover] = first[cover], point
         sizes[cover] += 1
     return count
+
+
+@inlined
+def append_cover(covers: Covers, cover: int, members: np.ndarray, size: int) -> int:
+    """Write the points that a cover adds after the first `size` of `members`; return the new size."""
+    point = covers.first[cover]
+    for place in range(covers.sizes[cover]):
+        members[size + place] = point
+        point = covers.following[point]
+    return size + covers.sizes[cover]
 
 
 @inner

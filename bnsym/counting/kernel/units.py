@@ -8,8 +8,16 @@ from bnsym.counting.geometry import Geometry
 from bnsym.counting.kernel.arithmetic import VALUE_LIMIT
 from bnsym.counting.kernel.canonical import Palette, canonical_form
 from bnsym.counting.kernel.compiler import entry, inlined
-from bnsym.counting.kernel.flats import Covers, Pencil, count_lines, find_covers, kernel_of_flat, list_points
-from bnsym.counting.kernel.leaders import append_cover, count_leaders, tally_cells
+from bnsym.counting.kernel.flats import (
+    Covers,
+    Pencil,
+    append_cover,
+    count_lines,
+    find_covers,
+    kernel_of_flat,
+    list_points,
+)
+from bnsym.counting.kernel.leaders import count_leaders, sum_nearness
 from bnsym.support.errors import InternalError, LimitError
 
 _TOO_LARGE, _WRONG_RANK = -1, -2
@@ -19,7 +27,7 @@ class _Flat(NamedTuple):
     """Room for the flat in hand."""
 
     members: np.ndarray
-    counts: np.ndarray
+    sums: np.ndarray
     kernel: np.ndarray
     weight: np.ndarray
 
@@ -55,7 +63,7 @@ def _expand(
     found: np.ndarray,
     totals: np.ndarray,
 ) -> int:
-    members, counts, kernel, weight = flat
+    members, sums, kernel, weight = flat
     words, length = rows.shape[1] - len(weight), 0
     for row in range(len(rows)):
         old = list_points(rows[row, :words], members)
@@ -66,16 +74,14 @@ def _expand(
         for axis in range(3):
             for cover in range(count):
                 pencil.plane[axis, cover] = kernel[axis, covers.first[cover]]
-        counts[:] = 0
-        tally_cells(geometry.cells, members[:old], counts, 1)
+        sum_nearness(geometry.nearness, members[:old], sums)
         for cover in range(count):
             size = append_cover(covers, cover, members, old)
-            tally_cells(geometry.cells, members[old:size], counts, 1)
-            new, leaders = count_leaders(geometry, members[:size], old, counts)
+            new, leaders = count_leaders(geometry.nearness, sums, members[:old], members[old:size])
             if new:
                 _share(geometry, rows[row, words:], new, leaders, weight)
                 if corank > 3:
-                    canonical_form(geometry, members[:size], counts, palette, found[length, :words])
+                    canonical_form(geometry, members[:size], palette, found[length, :words])
                     for p in range(len(weight)):
                         found[length, words + p] = weight[p]
                     length += 1
@@ -84,7 +90,6 @@ def _expand(
                     _tally_lines(pencil.lines, largest, size, weight, totals)
                     for p in range(len(weight)):
                         totals[0, p] += weight[p]
-            tally_cells(geometry.cells, members[old:size], counts, -1)
     return length
 
 
@@ -102,7 +107,7 @@ def expand(geometry: Geometry, rows: np.ndarray, corank: int) -> tuple[np.ndarra
         raise InternalError("a unit of work is so large that its sums could overflow")
     flat = _Flat(
         np.zeros(points + 1, np.uint32),
-        np.zeros(cells, np.uint32),
+        np.zeros(points, np.int32),
         np.zeros_like(geometry.design),
         np.zeros(primes, np.int64),
     )
