@@ -72,9 +72,9 @@ def _write(answer: Answer, certificate: Path | None, model: Path | None) -> None
     if certificate is not None:
         answer.save_certificate(certificate)
     if model is not None and isinstance(answer, Representable):
-        from bnsym.io.native import save
+        from bnsym.io.models import write_model
 
-        save(answer.classifier, model)
+        write_model(answer.classifier, model)
     elif model is not None:
         click.echo(f"note: no classifier fits, so {model} was not written", err=True)
 

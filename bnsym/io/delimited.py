@@ -7,6 +7,7 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 
@@ -22,15 +23,15 @@ _ASK_HEADER = "give the header's line with --header-line, or 0 if there is none"
 Row = tuple[int, list[str]]
 
 
-def _rows(text: str, separator: str, path: str, start: int = 1) -> Iterator[Row]:
+def _rows(text: str, separator: str, path: str, start: int, *, strict: bool = True) -> Iterator[Row]:
     """Each row from line `start` on, with the line on which it begins."""
     lines: Iterator[str] = itertools.islice(io.StringIO(text), start - 1, None)
     if separator == " ":
         lines = (line.strip() + "\n" for line in lines)
     elif '" ' in text:  # strict reading notices a quote left open, but allows no space after a closed one
-        padding = re.compile(f'(?<=[^{re.escape(separator)} ]") +(?=[{re.escape(separator)}\n]|$)')
+        padding = re.compile(f'(?<=[^{re.escape(separator)} "]") +(?=[{re.escape(separator)}\n]|$)')
         lines = (padding.sub("", line) for line in lines)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
     line = start
     try:
         for cells in reader:
@@ -46,16 +47,14 @@ def _rows(text: str, separator: str, path: str, start: int = 1) -> Iterator[Row]
 
 
 def _sample(text: str, separator: str, path: str, start: int) -> list[Row]:
-    """The first rows that are not blank, cleaned. Broken quoting ends it; the full reading reports that."""
+    """The first rows that are not blank, cleaned. Faults are left for the full reading to report."""
     sample: list[Row] = []
-    try:
-        for line, raw in _rows(text, separator, path, start):
+    with suppress(InputError):
+        for line, raw in _rows(text, separator, path, start, strict=False):
             if any(cells := [clean_text(cell) for cell in raw]):
                 sample.append((line, cells))
             if len(sample) == _SAMPLE:
                 break
-    except InputError:
-        pass
     return sample
 
 

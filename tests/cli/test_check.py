@@ -1,0 +1,75 @@
+import json
+from pathlib import Path
+
+import pytest
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+DATA = "id,a,b,c\n1,x,0,red\n2,x,1,green\n3,y,0,blue\n4,y,1,red\n5,y,?,red\n"
+
+
+@pytest.fixture
+def files(cli, tmp_path):
+    certificate, data = tmp_path / "c.json", tmp_path / "d.csv"
+    data.write_text(DATA)
+    options = ("--class", "c", "--positive", "red", "--ignore", "id", "--drop-missing")
+    assert cli("represent", data, *options, "--certificate", certificate).status == 0
+    return certificate, data
+
+
+def test_prints_what_was_certified(cli, files):
+    run = cli("check", *files)
+    assert run.status == 0 and run.out.startswith(
+        "Valid: no naive Bayes classifier gets all 4 labelled points"
+    )
+    assert "without the columns id, leaving out those with a missing cell" in run.out
+    answer = cli("check", files[0], "--json").json
+    assert (answer["valid"], answer["representable"], answer["data_checked"]) == (True, False, False)
+
+
+def test_order_and_repeats_in_the_data_do_not_matter(cli, files):
+    certificate, data = files
+    header, *rows = (";".join(line.split(",")[::-1]) for line in DATA.splitlines())
+    data.write_text("\n".join([header, *rows[::-1], *rows]))
+    assert cli("check", certificate, "--data", data, "--json").json["data_checked"] is True
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("1,x,0,red", "1,x,0,blue", "does not have line 2"),
+        ("1,x,0,red\n", "", "lacks 1 labelled point"),
+        ("?", "2", "its b has the values 0, 1, 2"),
+        ("blue", "green", "its classes are green, red"),
+        ("id,a", "id,z", "no column 'a'"),
+    ],
+)
+def test_other_data_is_noticed(cli, files, old, new, message):
+    files[1].write_text(DATA.replace(old, new))
+    run = cli("check", *files, "--json")
+    assert (run.status, run.json["valid"]) == (1, False) and message in run.json["reason"]
+
+
+def test_a_tree_with_a_missing_branch_has_status_1(cli, tmp_path):
+    path = tmp_path / "c.json"
+    cli(
+        "represent",
+        EXAMPLES / "collider.csv",
+        "--class",
+        "alarm",
+        "--graph",
+        "[c|a:b]",
+        "--certificate",
+        path,
+    )
+    assert "if β(c=0 | a=0, b=0)" in cli("check", path).out
+    document = json.loads(path.read_text())
+    path.write_text(json.dumps(document | {"proof": document["proof"][:-1]}))
+    run = cli("check", path)
+    assert (run.status, run.out) == (1, "Invalid: the proof ends with 1 of its cases open.\n")
+
+
+@pytest.mark.parametrize("text", ["{", "[]", '{"format": "other", "version": 1}'])
+def test_what_is_no_certificate_has_status_2(cli, tmp_path, text):
+    (path := tmp_path / "c.json").write_text(text)
+    run = cli("check", path, "--json")
+    assert (run.status, run.out) == (2, "") and run.err.startswith("error: ")
