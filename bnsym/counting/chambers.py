@@ -8,6 +8,8 @@ this module shares no code with the compiled walk, which makes each a check on t
 import math
 from collections.abc import Iterable, Iterator
 
+from flint import fmpz_mat
+
 from bnsym.exact.linear import Matrix, integer_rows
 from bnsym.support.limits import Budget, check_limit
 
@@ -15,8 +17,8 @@ _Vector = tuple[int, ...]
 # A hyperplane of a restriction: its normal, and as masks the rows that are positive and negative multiples.
 _Planes = dict[_Vector, tuple[int, int]]
 
-#: Columns of a matrix whose chambers are counted; each costs a level of recursion.
-MAX_COLUMNS = 256
+#: The rank of a matrix whose chambers are counted; each unit of it costs a level of recursion.
+MAX_RANK = 256
 
 
 def _rows(matrix: Matrix) -> list[_Vector]:
@@ -32,6 +34,14 @@ def _scale(vector: list[int] | _Vector) -> int:
 def _direction(vector: list[int] | _Vector) -> _Vector:
     scale = _scale(vector)
     return tuple(vector) if scale == 1 else tuple([entry // scale for entry in vector])
+
+
+def _sparse(rows: list[_Vector]) -> list[_Vector]:
+    """The same arrangement in coordinates that make some rows unit vectors, the sparsest coordinate last."""
+    echelon, _, rank = fmpz_mat(rows).transpose().rref()
+    check_limit(rank, MAX_RANK, "the rank of the matrix")
+    columns = sorted((list(map(int, column)) for column in echelon.tolist()[:rank]), key=lambda c: c.count(0))
+    return list(zip(*columns, strict=True))
 
 
 def _poincare(rows: list[_Vector], t: int, budget: Budget | None) -> int:
@@ -61,8 +71,7 @@ def _poincare(rows: list[_Vector], t: int, budget: Budget | None) -> int:
             known[key] = total
         return known[key]
 
-    check_limit(len(rows[0]) if rows else 0, MAX_COLUMNS, "the number of columns of the matrix")
-    return poincare(set(map(_direction, rows))) if all(map(any, rows)) else 0
+    return poincare(set(map(_direction, _sparse(rows)))) if all(map(any, rows)) else 0
 
 
 def count_chambers(matrix: Matrix, *, budget: Budget | None = None) -> int:

@@ -37,7 +37,7 @@ class Settings:
 
 def _checked_dimension(layout: Layout) -> int:
     check_limit(layout.grid_size, MAX_WALK_POINTS, "the number of points")
-    dimension = layout.space().dimension
+    dimension = layout.space.dimension
     check_limit(dimension, MAX_WALK_DIMENSION, "the dimension")
     return dimension
 
@@ -70,5 +70,5 @@ def whitney_of(layout: Layout, settings: Settings) -> tuple[tuple[int, ...], str
     dimension = _checked_dimension(layout)
     is_plain = settings.checkpoint is None and settings.scheduler is None
     if dimension < 3 or (is_plain and orthant_bound(layout.grid_size, dimension) <= _SMALL):
-        return whitney_numbers(layout.space().design_matrix(), budget=settings.budget), DELETION
+        return whitney_numbers(layout.space.design_matrix(), budget=settings.budget), DELETION
     return walk_flats(layout, settings), WALK

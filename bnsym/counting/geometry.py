@@ -74,7 +74,7 @@ def _nearness(cells: np.ndarray, tints: np.ndarray) -> np.ndarray:
 
 def build_geometry(layout: Layout, group: StabiliserChain) -> Geometry:
     """The arrays for a layout and its `cell_group`."""
-    design = layout.space().design_matrix()
+    design = layout.space.design_matrix()
     points, rank = design.shape
     count = len(group.levels)
     levels = [level for level in group.levels if len(level) > 1]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -89,6 +90,7 @@ class Layout:
         holding = [set(facet) for facet in self.facets if variable in facet]
         return sorted(set.intersection(*holding) - {variable})
 
+    @cached_property
     def space(self) -> PolynomialSpace:
         """The span of the cells, as P_G of the graph that gives each facet a child with one value."""
         nodes = Structure([*self.sizes, *[1] * len(self.facets)])

@@ -19,10 +19,11 @@ _POLL_SECONDS, _CONNECT_SECONDS = 0.1, 10
 
 @dataclass(frozen=True)
 class Pool:
-    """An executor, and a function that tells how many units it can run at once."""
+    """An executor, a function that tells how many units it can run at once, and if it is in this process."""
 
     executor: Executor
     width: Callable[[], int]
+    is_local: bool
 
     def results(
         self, work: Callable[..., Result], units: Iterable[tuple[Any, ...]], poll: Callable[[], None]
@@ -49,7 +50,7 @@ class Pool:
 def _thread_pool(jobs: int) -> Iterator[Pool]:
     executor = ThreadPoolExecutor(jobs, thread_name_prefix="bnsym")
     try:
-        yield Pool(executor, lambda: jobs)
+        yield Pool(executor, lambda: jobs, is_local=True)
     finally:
         executor.shutdown(wait=False, cancel_futures=True)
 
@@ -71,7 +72,7 @@ def _dask_pool(scheduler: Any) -> Iterator[Pool]:
         executor = client.get_executor(pure=False)
         stack.callback(executor.shutdown, wait=False)
         try:
-            yield Pool(executor, lambda: max(1, sum(client.nthreads().values())))
+            yield Pool(executor, lambda: max(1, sum(client.nthreads().values())), is_local=False)
         except (distributed.KilledWorker, CancelledError, OSError) as error:
             raise GaveUpError(f"gave up counting: the Dask cluster failed ({shown(error, 200)})") from error
 

@@ -10,6 +10,7 @@ import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import starmap
 
 import numpy as np
 import psutil
@@ -26,6 +27,8 @@ from bnsym.support.progress import Progress
 
 #: A unit holds from the first to the second number of flats, and costs at most the third in flats × points².
 _LEAST_FLATS, _MOST_FLATS, _UNIT_COST = 64, 2**13, 2**28
+#: A rank that costs no more is done sooner than a thread would wake.
+_QUICK_COST = 2**18
 #: Bytes of stored flats from which the machine's free memory is watched, and how much is left to others.
 _WATCHED, _HEADROOM = 2**26, 2**28
 
@@ -97,7 +100,8 @@ class Walk:
         even = max(_LEAST_FLATS, len(flats) // (8 * pool.width()))
         step = min(even, _MOST_FLATS, _UNIT_COST // self._points**2)
         units = ((self._geometry, flats[i : i + step], self._rank - rank) for i in range(0, len(flats), step))
-        for covers, totals in pool.results(expand, units, report):
+        is_quick = pool.is_local and rank > 0 and len(flats) * self._points**2 <= _QUICK_COST
+        for covers, totals in starmap(expand, units) if is_quick else pool.results(expand, units, report):
             self._check_memory(task, budget, len(covers))
             with _uninterrupted():
                 self._found.add(covers)
