@@ -62,7 +62,7 @@ def _print_overview(results: Sequence[Result]) -> None:
 
 def _print_summary(results: Sequence[Result]) -> None:
     counts = Counter(result.verdict for result in results)
-    verdicts = listing(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
+    verdicts = listing(f"{verdict}: {counts[verdict]}" for verdict in Verdict if counts[verdict])
     surprises = [result.claim.id for result in results if not result.is_expected()]
     ending = f"Unexpected: {listing(surprises)}." if surprises else "Every verdict is the expected one."
     click.echo(f"{plural(len(results), 'claim')} ({verdicts}). {ending}")

@@ -50,7 +50,6 @@ def to_fraction(number: fmpq) -> Fraction:
     return Fraction(int(number.p), int(number.q))
 
 
-@functools.lru_cache(maxsize=2**14)
 def _factors(number: int) -> tuple[tuple[int, int], ...]:
     """Factors and their exponents: primes, and at most one large cofactor."""
     if number < FACTORED_BELOW:
@@ -95,11 +94,9 @@ class Coefficient:
         """The logarithm of a positive number."""
         if isinstance(number, Exponential):
             return number.exponent
-        if not isinstance(number, Rational) or number <= 0:
+        if not isinstance(number, Rational) or number.numerator <= 0:
             raise InputError(f"a logarithm needs a positive rational, not {shown(number)}")
-        terms = {factor: fmpq(power) for factor, power in _factors(int(number.numerator))}
-        terms.update((factor, fmpq(-power)) for factor, power in _factors(int(number.denominator)))
-        return Coefficient(terms)
+        return _logarithm(int(number.numerator), int(number.denominator))
 
     def __add__(self, other: Coefficient | Rational) -> Coefficient:
         if not isinstance(other, Coefficient):
@@ -174,6 +171,12 @@ class Coefficient:
 ZERO = Coefficient({})
 
 
+@functools.lru_cache(maxsize=2**14)
+def _logarithm(numerator: int, denominator: int) -> Coefficient:
+    terms = {factor: fmpq(power) for factor, power in _factors(numerator)}
+    return Coefficient(terms | {factor: fmpq(-power) for factor, power in _factors(denominator)})
+
+
 def total(coefficients: Iterable[Coefficient]) -> Coefficient:
     """The sum, in time linear in the number of terms."""
     terms: dict[Atom, fmpq] = {}
@@ -193,8 +196,8 @@ def total(coefficients: Iterable[Coefficient]) -> Coefficient:
 def combination(pairs: Iterable[tuple[fmpq, Coefficient]]) -> Coefficient:
     """Σ factor·coefficient."""
     return total(
-        Coefficient({atom: factor * weight for atom, weight in coefficient.terms.items()})
-        for factor, coefficient in pairs
+        c if factor == 1 else Coefficient({atom: factor * weight for atom, weight in c.terms.items()})
+        for factor, c in pairs
         if factor
     )
 
@@ -233,6 +236,8 @@ Summand = tuple[fmpq, Coefficient]
 
 def split_rational(exponent: Coefficient) -> Summand:
     """Write exp(`exponent`) as q·exp(c), where c holds each log n to a power in [0, 1) only."""
+    if int not in map(type, exponent.terms):
+        return _UNIT, exponent
     factor, rest = _UNIT, {}
     for atom, weight in exponent.terms.items():
         if type(atom) is int and atom != ONE and abs(whole := weight.floor()) * atom.bit_length() < _MAX_BITS:

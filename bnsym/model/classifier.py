@@ -222,11 +222,9 @@ class Classifier:
 
     def _factors(self, point: Point, sign: int) -> list[Positive]:
         """P(x_i | x_pa(i), c) for each predictor."""
-        g = self.structure
-        index = dict(zip(g.names, g.index(point), strict=True))
-        return [
-            self._tables[name][sign][tuple(index[member] for member in g.family(name))] for name in g.names
-        ]
+        index = self.structure.index(point)
+        families = zip(self._tables.values(), self.structure.family_positions, strict=True)
+        return [pair[sign][tuple(map(index.__getitem__, family))] for pair, family in families]
 
     def log_joint(self, point: Point, label: object) -> Coefficient:
         """log P(x, C = label), in bnsym's own exact numbers, which compare far faster than SymPy's."""

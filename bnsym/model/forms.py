@@ -38,7 +38,7 @@ def family_axes(structure: Structure, name: str) -> Axes:
 
 def terms_over(structure: Structure, name: str) -> list[Term]:
     """The term that each entry of a predictor's table stands for after a change of basis."""
-    positions = [structure.position(member) for member in structure.family(name)]
+    positions = structure.family_positions[structure.position(name)]
     choices = [[(i, j) for j in range(structure.sizes[i])] for i in positions]
     return [tuple(sorted(pair for pair in pairs if pair[1])) for pairs in itertools.product(*choices)]
 

@@ -64,7 +64,7 @@ class PolynomialSpace:
     def _families(self) -> list[list[int]]:
         """The positions in each family, without one-valued predictors, which add no monomial."""
         g = self.structure
-        return [sorted(g.position(s) for s in g.family(name) if g.size(s) > 1) for name in g.names]
+        return [sorted(i for i in family if g.sizes[i] > 1) for family in g.family_positions]
 
     def _subsets(self) -> list[tuple[int, ...]]:
         families = self._families()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import heapq
 import itertools
 import math
@@ -248,6 +249,11 @@ class Structure:
     def family(self, name: str) -> tuple[str, ...]:
         """The parents of a predictor, and then the predictor."""
         return (*self.parents(name), name)
+
+    @functools.cached_property
+    def family_positions(self) -> tuple[tuple[int, ...], ...]:
+        """For each predictor, where the members of its family stand among the predictors."""
+        return tuple(tuple(self._positions[member] for member in self.family(name)) for name in self.names)
 
     def shape(self, name: str) -> tuple[int, ...]:
         """The shape of a predictor's table: the sizes of its family."""

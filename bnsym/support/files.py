@@ -54,8 +54,7 @@ def atomic_file(path: FilePath) -> Iterator[BinaryIO]:
     target = Path(os.path.realpath(path))
     draft = target.parent / f".bnsym-{uuid.uuid4().hex}.part"
     try:
-        if Path(path).exists() and not Path(path).is_file():
-            raise InputError(f"cannot write {path}: it is not a regular file")
+        check_writable(path)
         with draft.open("xb") as file:
             yield file
             file.flush()
@@ -78,8 +77,10 @@ def write_text(path: FilePath, text: str) -> None:
 
 def check_writable(path: FilePath, *inputs: FilePath) -> None:
     """Refuse, before any long work, an output that has no folder or would replace one of `inputs`."""
-    target = Path(path)
-    if not target.parent.is_dir():
-        raise InputError(f"cannot write {path}: the folder {target.parent} does not exist")
-    if any(os.path.realpath(target) == os.path.realpath(other) for other in inputs):
+    folder = Path(path).parent
+    if not os.path.isdir(folder):  # noqa: PTH112 - unlike Path's, these tests never raise
+        raise InputError(f"cannot write {path}: the folder {folder} does not exist")
+    if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113
+        raise InputError(f"cannot write {path}: it is not a regular file")
+    if any(os.path.realpath(path) == os.path.realpath(other) for other in inputs):
         raise InputError(f"cannot write {path}: this command also uses that file for something else")

@@ -61,7 +61,7 @@ def example_3() -> None:
 @claim(
     "example-3-sign",
     title="The polynomial of Example 3 as a threshold function",
-    statement="The polynomial of Example 3 sign-represents a decision function: it is not $0$ at any point of the grid.",
+    statement="The polynomial of Example 3 sign-represents a decision function: it has no zero on the grid.",
     source=f"{PAPER}, Example 3 with Definition 1",
     provenance="as printed",
     uses=("example-1", "example-3"),

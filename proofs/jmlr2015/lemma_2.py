@@ -29,6 +29,8 @@ def grids(thorough: bool, symbolic: bool) -> Iterator[Grid]:
 
 def is_zero(terms: list[Expr], grid: Grid) -> bool:
     """Whether a sum is identically 0, once all differences of nodes are cleared from its denominators."""
+    if sum(terms) == 0:
+        return True
     gaps = [a - b for nodes in grid.values() for a, b in itertools.combinations(nodes, 2)]
     polynomials = ring([*grid, *(n for nodes in grid.values() for n in nodes if n.is_Symbol)], QQ)[0]
     common = math.prod(map(polynomials, gaps), start=polynomials(1))

@@ -1,0 +1,105 @@
+import itertools
+import math
+import os
+
+import networkx as nx
+import pytest
+
+from bnsym import GaveUpError, InputError, Structure
+from bnsym.claims import claim, find_claims, require, require_equal, small_structures, structures, verify
+from bnsym.claims.sweeps import unlabelled_dags
+
+
+def run(verifier, cases=range(100), **options):
+    return claim("it", statement="It holds.", cases=cases, **options)(verifier).verify()
+
+
+def give_up(_):
+    raise GaveUpError("gave up on purpose")
+
+
+def test_the_first_failing_case_is_reported_and_counted():
+    result = run(lambda n: require_equal(n % 37, n, "the residue"))
+    assert (result.verdict, result.evidence, result.cases) == ("refuted", "counterexample", 38)
+    assert "smallest failing case: 37: the residue: 0 ≠ 37" in str(result)
+    assert not result.is_expected()
+    with pytest.raises(TypeError, match="neither true nor false"):
+        bool(result)
+
+
+@pytest.mark.parametrize(
+    ("verifier", "cases", "verdict"),
+    [
+        (lambda n: n >= 0, range(3), "holds"),
+        (lambda n: n > 0, range(3), "refuted"),
+        (lambda n: 1 / n, range(3), "error"),
+        (lambda n: require(None), range(3), "error"),
+        (lambda n: (require(False) for _ in range(1)), range(3), "error"),
+        (lambda n: require(False), [], "error"),
+        (give_up, range(3), "gave up"),
+    ],
+)
+def test_only_a_failed_requirement_refutes(verifier, cases, verdict):
+    result = run(verifier, cases, expected="refuted")
+    assert (result.verdict, result.is_expected()) == (verdict, verdict == "refuted")
+
+
+def test_further_checks_add_their_evidence():
+    @claim("it", statement="It\n   holds.", evidence="symbolic")
+    def it():
+        """Because."""
+
+    it.also(cases=[1, 2], evidence="sampled")(lambda n: n > 0)
+    result = it.verify()
+    assert (result.evidence, result.cases, it.statement, it.proof) == (
+        "symbolic + sampled",
+        3,
+        "It holds.",
+        "Because.",
+    )
+    assert "*Proof:* Because." in result._repr_markdown_()
+
+
+@pytest.mark.parametrize(
+    "options", [{"evidence": "counterexample"}, {"expected": "true"}, {"cases": structures}]
+)
+def test_bad_declarations(options):
+    with pytest.raises(InputError):
+        run(give_up, **options)
+
+
+def test_the_numbers_of_unlabelled_dags():
+    assert [len(unlabelled_dags(n)) for n in range(1, 7)] == [1, 2, 6, 31, 302, 5984]
+
+
+def test_the_sweep_holds_each_structure_once():
+    """Orbit counting: the classes' sizes add up to the 1, 3, 25 and 543 labelled DAGs, times the choices of sizes."""
+    totals = dict.fromkeys(range(1, 5), 0)
+    for g in structures(one_valued=False).listed():
+        graph = g.to_networkx()
+        symmetries = nx.isomorphism.DiGraphMatcher(graph, graph, node_match=dict.__eq__).isomorphisms_iter()
+        totals[len(g.names)] += math.factorial(len(g.names)) // len(list(symmetries))
+    assert totals == {1: 1 * 2, 2: 3 * 4, 3: 25 * 8, 4: 543 * 16}
+
+
+def test_sweeps_are_ordered_and_bounded():
+    small = small_structures(v_free=True).listed()
+    assert all(a.grid_size <= b.grid_size <= 12 and b.is_v_free() for a, b in itertools.pairwise(small))
+    assert {Structure([3, 4]), Structure([1, 2, 3])} <= set(small)
+    assert max(g.grid_size for g in small_structures().listed(True)) == 16
+    thorough = structures(one_valued=False).listed(True)
+    assert sum(len(g.names) == 6 for g in thorough) == 5984
+    assert Structure.full([3] * 5) in thorough
+
+
+def test_workers_give_the_same_results(tmp_path, monkeypatch):
+    (tmp_path / "mine.py").write_text(
+        "import os\nfrom bnsym.claims import claim\n"
+        "@claim('a', statement='A', cases=range(200))\ndef a(n): return n not in (70, 150)\n"
+        f"@claim('elsewhere', statement='B', cases=range(40))\ndef b(n): return os.getpid() != {os.getpid()}\n"
+    )
+    monkeypatch.setattr("bnsym.claims.runner._SOLO_SECONDS", 0)
+    local = claim("local", statement="C", cases=[1])(lambda n: n == 1)
+    first, elsewhere, last = verify([*find_claims(tmp_path / "mine.py"), local], jobs=2)
+    assert (first.cases, first.failure.case) == (71, "70")
+    assert (elsewhere.verdict, elsewhere.cases, last.verdict) == ("holds", 40, "holds")

@@ -1,0 +1,43 @@
+import ast
+from pathlib import Path
+
+import networkx as nx
+import pytest
+
+import bnsym
+import bnsym.claims
+from bnsym.claims import find_claims
+
+CLAIMS = find_claims()
+PROOFS = sorted((Path(__file__).parents[2] / "proofs").rglob("*.py"))
+
+
+@pytest.mark.parametrize("claim", CLAIMS, ids=lambda claim: claim.id)
+def test_the_verdict_is_the_expected_one(claim):
+    result = claim.verify()
+    assert result.is_expected(), str(result)
+    assert all([claim.title, claim.statement, claim.source, claim.proof])
+    assert bool(claim.correction) == (claim.expected == "refuted")
+
+
+def test_the_errata_are_these_four():
+    refuted = [claim.id for claim in CLAIMS if claim.expected == "refuted"]
+    assert refuted == ["theorem-3-weights", "example-3-sign", "lemma-14", "strict-bound"]
+
+
+def test_no_proof_is_circular_or_rests_on_a_refuted_claim():
+    graph = nx.DiGraph((used, claim.id) for claim in CLAIMS for used in claim.uses)
+    assert nx.is_directed_acyclic_graph(graph)
+    assert not [claim.id for claim in CLAIMS if claim.expected == "refuted" and graph.succ.get(claim.id)]
+
+
+@pytest.mark.parametrize("path", PROOFS, ids=lambda path: f"{path.parent.name}/{path.name}")
+def test_proofs_use_only_the_public_api(path):
+    public = {"bnsym": bnsym.__all__, "bnsym.claims": bnsym.claims.__all__}
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            assert not [alias.name for alias in node.names if alias.name.startswith("bnsym")]
+        elif isinstance(node, ast.ImportFrom) and node.level == 0 and node.module.startswith("bnsym"):
+            assert {alias.name for alias in node.names} <= set(public.get(node.module, ()))
+        elif isinstance(node, ast.Attribute):
+            assert not node.attr.startswith("_")
