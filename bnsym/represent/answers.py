@@ -11,10 +11,9 @@ import numpy as np
 
 from bnsym.model.structure import Structure
 from bnsym.model.values import Value
-from bnsym.represent.certificate import TOTAL_PROBABILITY
 from bnsym.represent.dataset import Dataset
+from bnsym.represent.evidence import TOTAL_PROBABILITY, Coefficients
 from bnsym.represent.explanation import reasons, statement
-from bnsym.represent.system import Coefficients
 from bnsym.support.documents import Document, write_document
 from bnsym.support.errors import InputError
 from bnsym.support.files import FilePath

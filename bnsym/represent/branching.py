@@ -2,25 +2,12 @@
 
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass, field
 
 import numpy as np
 
+from bnsym.represent.evidence import Sign, Split, Weights
 from bnsym.represent.solver import Solver
-from bnsym.represent.system import Sign, Weights
 from bnsym.support.progress import Progress
-
-
-@dataclass
-class Split:
-    """Some entry of a column has sign·entry ≥ 0. `cases` refutes that for each entry in turn."""
-
-    name: str
-    column: int
-    sign: int
-    cases: list["Split | Weights"] = field(default_factory=list)
-    #: The sign constraints from further up on which the cases rely.
-    needs: frozenset[Sign] = frozenset()
 
 
 class _Columns:

@@ -7,17 +7,11 @@ import numpy as np
 
 from bnsym.model.structure import Structure
 from bnsym.model.values import value_text
-from bnsym.represent.branching import Split
-from bnsym.represent.checker import FORMAT, VERSION, Certified
+from bnsym.represent.certified import FORMAT, VERSION, Certified
 from bnsym.represent.dataset import Dataset
-from bnsym.represent.system import Coefficients, Weights
+from bnsym.represent.evidence import Coefficients, Proof, Split, Weights
 from bnsym.support.documents import Document
 from bnsym.support.text import listing, number_text, plural, shown
-
-#: The proof that a class which the prior does not favour cannot win at every point.
-TOTAL_PROBABILITY = "total-probability"
-
-Proof = Split | Weights | str
 
 
 def _steps(tree: Split | Weights) -> list[Document]:

@@ -8,12 +8,14 @@ from bnsym.exact.rationals import to_rational
 from bnsym.model.structure import Structure, check_structure
 from bnsym.represent.answers import NotRepresentable, Representable
 from bnsym.represent.branching import balance
-from bnsym.represent.certificate import TOTAL_PROBABILITY, Proof, certificate_document
+from bnsym.represent.certificate import certificate_document
 from bnsym.represent.checker import InvalidCertificateError, check_certificate
 from bnsym.represent.dataset import Dataset, Target, as_dataset
+from bnsym.represent.evidence import CONSTANT, TOTAL_PROBABILITY, Coefficients, Proof, Weights
 from bnsym.represent.shifting import leaning, nudged
-from bnsym.represent.solver import Solver, shortened
-from bnsym.represent.system import CONSTANT, Coefficients, System, Weights, free_predictors
+from bnsym.represent.shortening import shortened
+from bnsym.represent.solver import Solver
+from bnsym.represent.system import System, free_predictors
 from bnsym.support.errors import InputError, InternalError
 from bnsym.support.limits import Budget, check_limit
 from bnsym.support.progress import Progress, silent

@@ -8,8 +8,8 @@ import numpy as np
 
 from bnsym.model.structure import Structure, point_text
 from bnsym.model.values import value_text
-from bnsym.represent.certificate import TOTAL_PROBABILITY
 from bnsym.represent.dataset import Dataset
+from bnsym.represent.evidence import TOTAL_PROBABILITY
 from bnsym.support.text import number_text, plural
 
 #: Rows of an obstruction, or steps of a tree, that are printed. The certificate has them all.

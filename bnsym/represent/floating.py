@@ -7,7 +7,8 @@ import highspy
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bnsym.represent.system import CONSTANT, Sign, System
+from bnsym.represent.evidence import CONSTANT, Sign
+from bnsym.represent.system import System
 from bnsym.support.limits import Budget
 
 #: Points with which the program starts, and the least that a round may add.

@@ -7,7 +7,8 @@ import numpy as np
 
 from bnsym.model.forms import spread
 from bnsym.model.structure import Structure
-from bnsym.represent.system import Coefficients, free_predictors
+from bnsym.represent.evidence import Coefficients
+from bnsym.represent.system import free_predictors
 
 
 def _levelled(structure: Structure, r: Coefficients, level: Callable[..., np.ndarray]) -> Coefficients:

@@ -10,8 +10,9 @@ from collections.abc import Collection
 
 import numpy as np
 
+from bnsym.represent.evidence import Sign, Weights
 from bnsym.represent.floating import TASK
-from bnsym.represent.system import Sign, System, Weights
+from bnsym.represent.system import System
 from bnsym.support.errors import InternalError
 from bnsym.support.limits import Budget, check_limit
 

@@ -5,13 +5,11 @@ from collections.abc import Collection
 import numpy as np
 
 from bnsym.exact.linear import kernel
+from bnsym.represent.evidence import Sign, Weights
 from bnsym.represent.floating import FloatingProgram, Ray
 from bnsym.represent.simplex import solve_exactly
-from bnsym.represent.system import Sign, System, Weights
+from bnsym.represent.system import System
 from bnsym.support.limits import Budget
-
-#: Points of each class among which four that cancel are sought.
-_NEIGHBOURS = 400
 
 
 class Solver:
@@ -61,29 +59,3 @@ class Solver:
             matrix = matrix[~(is_slack & np.isin(unknowns, [unknown for unknown, _ in signs]))]
         basis = kernel(matrix)
         return self.system.refutation(ray.rows, list(map(abs, basis[0])), signs) if len(basis) == 1 else None
-
-
-def shortened(system: System, found: Weights) -> Weights:
-    """Four points that cancel, if some lie near those `found`; no obstruction but a conflict is smaller.
-
-    Each point gets the sum of random keys of the entries that it reads. Two pairs of opposite classes with
-    equal sums then very likely read the same entries, and an exact check decides.
-    """
-    if len(found.rows) <= 4:
-        return found
-    keys = np.random.default_rng(0).integers(2**64, size=system.size + 1, dtype=np.uint64)
-    distances = sum(column != column[found.rows[0]] for column in system.data.indices.T)
-    pairs, sums = [], []
-    for label in (-1, 1):
-        rows = np.flatnonzero(system.labels == label)
-        rows = rows[np.argsort(np.asarray(distances)[rows], kind="stable")[:_NEIGHBOURS]]
-        hashes = keys[system.reads[:, rows]].sum(axis=0)
-        second, first = np.tril_indices(len(rows), -1)
-        pairs.append((rows[first], rows[second]))
-        sums.append(hashes[first] + hashes[second])
-    _, left, right = np.intersect1d(*sums, return_indices=True)
-    if not len(left):
-        return found
-    nearest = np.argmin(left + right)
-    four = [int(side[k[nearest]]) for pair, k in zip(pairs, (left, right), strict=True) for side in pair]
-    return system.refutation(four, [1] * 4, ()) or found

@@ -2,37 +2,15 @@
 
 import math
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
 from bnsym.model.structure import Structure
 from bnsym.represent.dataset import Dataset
-
-#: (unknown, sign) stands for sign·unknown ≥ 0.
-Sign = tuple[int, int]
-#: The unknown that is the constant term.
-CONSTANT = 0
+from bnsym.represent.evidence import CONSTANT, Coefficients, Sign, Weights
 
 _CHUNK = 2**14
-
-
-@dataclass(frozen=True)
-class Coefficients:
-    """An integer polynomial r. Each table is a list of its columns."""
-
-    constant: int
-    tables: dict[str, list[list[int]]]
-
-
-@dataclass(frozen=True)
-class Weights:
-    """Positive integer weights on some rows, which no r can fit if it has the signs in `needs`."""
-
-    rows: list[int]
-    weights: list[int]
-    needs: frozenset[Sign]
 
 
 @lru_cache(maxsize=64)

@@ -14,7 +14,8 @@ from bnsym.model.polynomial import DecisionPolynomial
 from bnsym.model.rebuild import rebuild_by_columns
 from bnsym.model.structure import Structure
 from bnsym.represent.dataset import Dataset
-from bnsym.represent.system import Coefficients, table_entries
+from bnsym.represent.evidence import Coefficients
+from bnsym.represent.system import table_entries
 from bnsym.support.errors import InternalError
 from bnsym.support.limits import check_limit
 

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -73,3 +75,12 @@ def test_what_is_no_certificate_has_status_2(cli, tmp_path, text):
     (path := tmp_path / "c.json").write_text(text)
     run = cli("check", path, "--json")
     assert (run.status, run.out) == (2, "") and run.err.startswith("error: ")
+
+
+def test_the_command_loads_neither_the_solver_nor_the_search(files):
+    script = "import sys; from bnsym.cli.main import main; print(main(sys.argv[1:]), *sys.modules)"
+    run = subprocess.run([sys.executable, "-c", script, "check", *files], capture_output=True, check=True)
+    status, *modules = run.stdout.splitlines()[-1].decode().split()
+    search = ("decide", "solver", "floating", "simplex", "branching", "system")
+    assert status == "0" and "bnsym.represent.checker" in modules
+    assert not {"highspy", "flint", *(f"bnsym.represent.{name}" for name in search)}.intersection(modules)

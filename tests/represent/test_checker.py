@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from bnsym import InputError, InvalidCertificateError, Structure, check_certificate, representability
-from bnsym.represent import checker
+from bnsym.represent import certified, checker
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 COLLIDER = Structure.from_string([2, 2, 2], "[x3|x1:x2]")
@@ -83,6 +83,7 @@ def flipped(labels):
         ("no", ["proof"], [], "1 of its cases open"),
         ("no", ["proof"], "total-probability", "must be a list"),
         ("tree", ["proof", -1], ..., "1 of its cases open"),
+        ("tree", ["proof"], lambda steps: steps[:1], "2 of its cases open"),
         ("tree", ["proof"], lambda steps: steps[:16], "1 of its cases open"),
         ("tree", ["proof"], lambda steps: steps + steps[-1:], "after the last case"),
         ("tree", ["proof", 0, "sign"], lambda sign: -sign, "do not cancel"),
@@ -171,13 +172,23 @@ def test_stored_samples_still_verify(claim):
     assert check_certificate(path).claim == json.loads(path.read_text())["claim"] == claim
 
 
-def test_the_checker_imports_only_the_standard_library_and_support():
-    tree = ast.parse(Path(checker.__file__).read_text(encoding="utf-8"))
+@pytest.mark.parametrize("half", [certified, checker])
+def test_the_checker_imports_only_the_standard_library_and_support(half):
+    tree = ast.parse(Path(half.__file__).read_text(encoding="utf-8"))
     modules = [node.module for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)]
     modules += [name.name for node in ast.walk(tree) if isinstance(node, ast.Import) for name in node.names]
     assert modules
     for module in modules:
-        assert module.startswith("bnsym.support.") or module.partition(".")[0] in sys.stdlib_module_names
+        assert (
+            module.startswith(("bnsym.support.", certified.__name__))
+            or module.partition(".")[0] in sys.stdlib_module_names
+        )
     assert not any(
         isinstance(node, ast.Div) or type(getattr(node, "value", 0)) is float for node in ast.walk(tree)
     )
+
+
+def test_splits_cannot_open_far_more_cases_than_the_proof_has_steps():
+    certificate = representability(Structure([50]), [1] * 50, prior="1/2").certificate
+    with pytest.raises(InvalidCertificateError, match="more cases than steps"):
+        check_certificate(certificate | {"proof": [{"split": "x1", "column": 0, "sign": 1}] * 2})

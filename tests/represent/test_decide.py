@@ -22,7 +22,7 @@ from bnsym import (
     representability,
 )
 from bnsym.represent import decide, floating, solver
-from bnsym.represent.system import Coefficients
+from bnsym.represent.evidence import Coefficients
 from bnsym.support.errors import InternalError
 from tests.strategies import classifiers, structures
 
