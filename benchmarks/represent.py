@@ -1,6 +1,6 @@
 """Checked certificates for full truth tables on binary paths, against z3; and reading a large file.
 
-Run ``python benchmarks/represent.py``. It takes about two minutes.
+Run ``python benchmarks/represent.py``. It takes about a minute.
 """
 
 import itertools

@@ -148,3 +148,6 @@ def command(
     click.echo(f"{data_text(data, len(answer.data))}\n{answer}")
     if simplest:
         click.echo(found if isinstance(found, Simplest) else "The same holds on every graph.")
+    for written in (certificate, model if answer else None):
+        if written is not None:
+            click.echo(f"Wrote {written}.")

@@ -42,19 +42,20 @@ class _Answer:
         """Write the certificate as JSON, for ``bnsym check``."""
         write_document(path, self.certificate)
 
+    def __str__(self) -> str:
+        lines = reasons(self.certificate, self.structure, self.data, self.prior, is_minimal=True)
+        return "\n".join([f"{'Yes' if self else 'No'}: {self.statement}.", *lines])
+
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.statement}>"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Representable(_Answer):
-    """Yes. It is true in a condition."""
+    """Yes. It is true in a condition, and `str` shows the integer coefficients."""
 
     def __bool__(self) -> bool:
         return True
-
-    def __str__(self) -> str:
-        return f"Yes: {self.statement}."
 
     @cached_property
     def polynomial(self) -> DecisionPolynomial:
@@ -89,11 +90,6 @@ class NotRepresentable(_Answer):
 
     def __bool__(self) -> bool:
         return False
-
-    def __str__(self) -> str:
-        return "\n".join(
-            [f"No: {self.statement}.", *reasons(self.certificate, self.structure, self.data, self.prior)]
-        )
 
     @property
     def is_in_span(self) -> bool:

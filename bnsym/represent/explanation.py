@@ -56,13 +56,16 @@ def _table(data: Dataset, rows: Sequence[int], weights: Sequence[int]) -> Iterat
         yield f"  each with {point_text(shared)}"
 
 
-def _obstruction(structure: Structure, data: Dataset, rows: list[int], weights: list[int]) -> Iterator[str]:
+def _obstruction(
+    structure: Structure, data: Dataset, rows: list[int], weights: list[int], is_minimal: bool
+) -> Iterator[str]:
     if len(rows) == 2:
         lines = None if data.lines is None else sorted(data.lines[rows])
         subject = "Two rows" if lines is None else f"Lines {lines[0]} and {lines[1]}"
         yield f"{subject} agree on every predictor and differ in class, so no classifier gets both right."
     else:
-        yield f"These {len(rows):,} points are an obstruction, and none of them can be left out of it:"
+        remark = ", and none of them can be left out of it" if is_minimal else ""
+        yield f"These {len(rows):,} points are an obstruction{remark}:"
     yield from _table(data, rows, weights)
     if len(rows) > 2:
         cell = (
@@ -74,21 +77,37 @@ def _obstruction(structure: Structure, data: Dataset, rows: list[int], weights: 
         yield "So the log-odds has the same weighted sum over both, and cannot have opposite signs on them."
 
 
-def _entry(structure: Structure, name: str, column: int, value: str) -> str:
+def _entry(structure: Structure, name: str, column: int, value: str | None = None) -> str:
+    """``β(name=value | parents)``, or without a value the whole column."""
     parents = structure.parents(name)
     positions = np.unravel_index(column, structure.shape(name)[:-1])
     given = point_text({p: structure.values(p)[j] for p, j in zip(parents, positions, strict=True)})
-    return f"β({name}={value} | {given})" if given else f"β({name}={value})"
+    own = name if value is None else f"{name}={value}"
+    return f"β({own} | {given})" if given else f"β({own})"
+
+
+def _coefficients(structure: Structure, coefficients: Mapping[str, Any]) -> Iterator[str]:
+    yield "At each of them, the sum of these terms has the sign of its class; terms not shown are 0:"
+    yield f"  constant: {number_text(coefficients['constant'])}"
+    columns = [
+        (n, k, c) for n, table in coefficients["tables"].items() for k, c in enumerate(table) if any(c)
+    ]
+    for name, k, column in columns[:_MOST_ROWS]:
+        pairs = zip(structure.values(name), column, strict=True)
+        entries = (f"{number_text(entry)} at {value_text(value)}" for value, entry in pairs if entry)
+        yield f"  {_entry(structure, name, k)}: {', '.join(entries)}"
+    if len(columns) > _MOST_ROWS:
+        yield f"  and {plural(len(columns) - _MOST_ROWS, 'more column')}, which the certificate lists"
 
 
 def _tree(
     structure: Structure, data: Dataset, steps: list[Mapping[str, Any]], prior: Fraction | None
 ) -> Iterator[str]:
-    yield "A BAN's log-odds is r = c + Σ β(value | parents). Each β is the log-ratio of two distributions,"
-    yield "so it is ≥ 0 at some value and ≤ 0 at some value. Every case below ends in a sum that its"
-    yield "signs make ≤ 0, but that is positive if r gets the sum's points right."
+    yield "A BAN's log-odds r is a constant plus one β(value | parents) for each predictor. Each β is the"
+    yield "log-ratio of two distributions, so it is ≥ 0 at some value and ≤ 0 at some value. In every case"
+    yield "below, those signs make a sum ≤ 0 that would be positive if r got its points right."
     if prior is not None:
-        yield f"The prior makes c {'= 0' if 2 * prior == 1 else '> 0' if 2 * prior > 1 else '< 0'}."
+        yield f"The prior makes the constant {'= 0' if 2 * prior == 1 else '> 0' if 2 * prior > 1 else '< 0'}."
     cases = [(0, "")]
     for step in steps[:_MOST_ROWS]:
         depth, case = cases.pop()
@@ -112,12 +131,20 @@ def _tree(
 
 
 def reasons(
-    certificate: Mapping[str, Any], structure: Structure, data: Dataset, prior: Fraction | None
+    certificate: Mapping[str, Any],
+    structure: Structure,
+    data: Dataset,
+    prior: Fraction | None,
+    *,
+    is_minimal: bool = False,
 ) -> list[str]:
-    """The lines that explain a valid certificate's proof, if it has one. `data` holds its points in order."""
+    """The lines that explain a valid certificate's evidence. `data` holds its points in order.
+
+    The checker does not test that an obstruction `is_minimal`, so only the search may say so.
+    """
     proof = certificate.get("proof")
     if proof is None:
-        return []
+        return list(_coefficients(structure, certificate["coefficients"]))
     if proof == TOTAL_PROBABILITY:
         label = value_text(data.classes[int(data.labels[0] > 0)])
         return [
@@ -125,5 +152,5 @@ def reasons(
             "half of the total probability, and the prior gives this one half at most.",
         ]
     if certificate["claim"] == "not-in-span":
-        return list(_obstruction(structure, data, proof[0]["points"], proof[0]["weights"]))
+        return list(_obstruction(structure, data, proof[0]["points"], proof[0]["weights"], is_minimal))
     return list(_tree(structure, data, proof, prior))

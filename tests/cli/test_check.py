@@ -23,6 +23,7 @@ def test_prints_what_was_certified(cli, files):
     assert run.status == 0 and run.out.startswith(
         "Valid: no naive Bayes classifier gets all 4 labelled points"
     )
+    assert "can be left out" not in run.out  # the checker does not test minimality
     assert "without the columns id, leaving out those with a missing cell" in run.out
     answer = cli("check", files[0], "--json").json
     assert (answer["valid"], answer["representable"], answer["data_checked"]) == (True, False, False)

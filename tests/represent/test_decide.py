@@ -244,6 +244,7 @@ def test_small_coefficients():
         "constant": -3,
         "tables": {f"x{i}": [[0, 2]] for i in (1, 2, 3)},
     }
+    assert "constant: -3\n  β(x1): 2 at 1\n" in str(answer)
 
 
 def test_a_budget_ends_a_hard_search():
