@@ -35,6 +35,8 @@ _EXPORTS = {
     "counting.containment": "StructureComparison compare_structures",
     "counting.count": "FunctionCount count_functions",
     "counting.listing": "list_functions",
+    "multilabel.classifiers": "BinaryRelevance Chain",
+    "multilabel.rebuild": "rebuild_chain rebuild_relevance",
     "io.data": "read_dataset",
     "io.estimators": "from_sklearn",
     "io.models": "read_model write_model",
