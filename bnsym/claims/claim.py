@@ -74,6 +74,11 @@ class Claim:
     file: str
     checks: list[Check] = field(repr=False)
 
+    @property
+    def evidence(self) -> str:
+        """The kinds of evidence that passing all checks gives, such as ``symbolic + exhaustive``."""
+        return " + ".join(kind for kind in Evidence if any(check.evidence is kind for check in self.checks))
+
     def also(
         self, *, cases: Cases | Iterable[Any] | None = None, evidence: Evidence | str = Evidence.EXHAUSTIVE
     ) -> Callable[[Verifier], Verifier]:

@@ -1,8 +1,11 @@
 """A result in full, for a terminal, a notebook or a report."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 
 from bnsym.claims.results import Provenance, Result, Verdict
+from bnsym.support.text import listing, plural
 
 #: Splits prose so that the odd parts are its formulas.
 FORMULA = re.compile(r"\$([^$]+)\$")
@@ -84,6 +87,15 @@ def sections(result: Result) -> list[tuple[str, str, bool]]:
     rows.append(("Correction", claim.correction, True))
     rows.append(("Proof" if claim.expected is Verdict.HOLDS else "Why it fails", claim.proof, True))
     return [row for row in rows if row[1]]
+
+
+def summary(results: Sequence[Result]) -> str:
+    """The verdicts counted, and any surprises."""
+    counts = Counter(result.verdict for result in results)
+    verdicts = listing(f"{verdict}: {counts[verdict]}" for verdict in Verdict if counts[verdict])
+    surprises = [result.claim.id for result in results if not result.is_expected()]
+    ending = f"Unexpected: {listing(surprises)}." if surprises else "Every verdict is the expected one."
+    return f"{plural(len(results), 'claim')} ({verdicts}). {ending}"
 
 
 def markdown_text(text: str) -> str:

@@ -96,7 +96,7 @@ class Result:
         """The kinds of evidence behind the verdict, such as ``symbolic`` or ``symbolic + exhaustive``."""
         if self.failure is not None:
             return Evidence.COUNTEREXAMPLE.value if self.verdict is Verdict.REFUTED else "none"
-        return " + ".join(kind for kind in Evidence if any(check.evidence is kind for check in self.checks))
+        return self.claim.evidence
 
     def is_expected(self) -> bool:
         """Whether the verdict is the one that the claim expects."""

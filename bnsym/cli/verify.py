@@ -3,7 +3,6 @@
 import shutil
 import sys
 import textwrap
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import redirect_stdout
 from typing import Any
@@ -11,12 +10,11 @@ from typing import Any
 import click
 
 from bnsym.claims import Provenance, Result, Verdict, find_claims, verify
-from bnsym.claims.describe import RECONSTRUCTION_NOTE, SWEEP_NOTE, plain_text, sections
+from bnsym.claims.describe import RECONSTRUCTION_NOTE, SWEEP_NOTE, plain_text, sections, summary
 from bnsym.cli.options import jobs_option, json_option
 from bnsym.cli.output import print_json, print_table, progress_display
 from bnsym.support.errors import GaveUpError
 from bnsym.support.files import check_writable, write_text
-from bnsym.support.text import listing, plural
 
 _LABEL_WIDTH = 16
 
@@ -58,14 +56,6 @@ def _print_overview(results: Sequence[Result]) -> None:
         _echo_wrapped(f'"reconstructed" means {RECONSTRUCTION_NOTE}.')
     click.echo()
     _echo_wrapped(f"{SWEEP_NOTE} `bnsym verify ID` shows it.")
-
-
-def _print_summary(results: Sequence[Result]) -> None:
-    counts = Counter(result.verdict for result in results)
-    verdicts = listing(f"{verdict}: {counts[verdict]}" for verdict in Verdict if counts[verdict])
-    surprises = [result.claim.id for result in results if not result.is_expected()]
-    ending = f"Unexpected: {listing(surprises)}." if surprises else "Every verdict is the expected one."
-    click.echo(f"{plural(len(results), 'claim')} ({verdicts}). {ending}")
 
 
 def _as_json(result: Result) -> dict[str, Any]:
@@ -134,5 +124,5 @@ def command(
             _print_in_full(result)
     else:
         _print_overview(results)
-    _print_summary(results)
+    click.echo(summary(results))
     return _status(results)

@@ -1,1 +1,12 @@
-"""Figures."""
+"""Figures, drawn with Matplotlib (the extra ``plot``).
+
+Each function takes an optional ``Axes``, draws on it and returns it. Every decision that a figure shows is
+exact; floating point only places the curves. Shape or lightness always carries what colour does.
+"""
+
+from bnsym.plot.boundary import draw_boundary
+from bnsym.plot.counts import draw_counts
+from bnsym.plot.graphs import draw_claims, draw_structure
+from bnsym.plot.obstruction import draw_obstruction
+
+__all__ = ["draw_boundary", "draw_claims", "draw_counts", "draw_obstruction", "draw_structure"]

@@ -1,0 +1,38 @@
+# Each target makes the environment that it needs in .venv, and then does all the rest.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: verify test notebooks generated clean
+
+verify: .venv/.core
+	$(BIN)/bnsym verify
+
+test: .venv/.test
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest --numprocesses auto --dist worksteal
+
+notebooks: .venv/.notebooks
+	$(BIN)/jupyter lab notebooks
+
+# Rewrite the table of claims, the README's picture and the notebooks' outputs.
+generated: .venv/.test
+	$(BIN)/python docs/generate.py
+	$(BIN)/jupyter execute --inplace notebooks/*.ipynb
+
+clean:
+	rm -rf .venv build dist *.egg-info
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit("bnsym needs Python 3.11 or later: try make PYTHON=python3.12" if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv .venv
+
+.venv/.core: setup.cfg pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	@touch $@
+
+.venv/.test .venv/.notebooks: .venv/.%: setup.cfg pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --no-compile --editable ".[$*]"
+	@touch $@ .venv/.core

@@ -1,0 +1,124 @@
+"""Rank, expansion and rebuild beside plain SymPy, and the start of the command line.
+
+Run ``python benchmarks/core.py``.
+"""
+
+import random
+import sys
+from fractions import Fraction
+
+import numpy as np
+import sympy
+from sympy.core.cache import clear_cache
+from timing import best_of, in_new_process, print_machine, report
+
+from bnsym import Classifier, DecisionPolynomial, PolynomialSpace, Structure, lagrange_products, rebuild
+from bnsym.exact.lagrange import monomial_coefficients
+
+
+def cold(action):
+    """Neither side may reuse what it cached in an earlier run."""
+
+    def run():
+        clear_cache()
+        monomial_coefficients.cache_clear()
+        return action()
+
+    return run
+
+
+def random_tables(structure, entry):
+    return {
+        name: np.vectorize(lambda _: entry(), [object])(np.zeros(structure.shape(name)))
+        for name in structure.names
+    }
+
+
+def rank():
+    g = Structure.path([3] * 7)
+    grid = np.array(list(g.indices()))
+    columns = [
+        (grid[:, list(family)] == index).all(axis=1)
+        for name, family in zip(g.names, g.family_positions, strict=True)
+        for index in np.ndindex(g.shape(name))
+    ]
+    ours, found = best_of(cold(PolynomialSpace(g).rank))
+    # The smaller matrix, with a basis for its columns, is the quicker one for SymPy.
+    for what, matrix in (
+        ("generators", np.array(columns, dtype=int).T),
+        ("basis", PolynomialSpace(g).design_matrix()),
+    ):
+        theirs, expected = best_of(sympy.Matrix(matrix.tolist()).rank, 1)
+        assert found == expected
+        measured = f"{ours * 1000:.2f} ms against {theirs:.2f} s, {theirs / ours:,.0f}×"
+        report(
+            f"rank, ternary path of 7, SymPy on the {matrix.shape} {what}",
+            measured,
+            "300×",
+            theirs / ours >= 300,
+        )
+    ours, found = best_of(cold(PolynomialSpace(Structure.path([4] * 50)).rank), 3)
+    report(f"rank {found}, path of 50 four-valued predictors", f"{ours:.3f} s", "1 s", ours < 1)
+
+
+def expansion():
+    rng = random.Random(0)
+    g = Structure.tan([5] * 20, [(f"x{rng.randint(1, i - 1)}", f"x{i}") for i in range(2, 21)])
+    minus, plus = (random_tables(g, lambda: rng.randint(1, 100)) for _ in range(2))
+    model = Classifier(
+        g, "1/3", {name: {-1: minus[name], +1: plus[name]} for name in g.names}, normalise=True
+    )
+    for what, r in (("trained", model.decision_polynomial()), ("symbolic", DecisionPolynomial.symbolic(g))):
+        products = {n: lagrange_products({sympy.Symbol(s): g.nodes(s) for s in g.family(n)}) for n in g.names}
+        terms = [
+            r.tables[n][index].as_expr() * product for n in g.names for index, product in products[n].items()
+        ]
+        ours, _ = best_of(cold(r.monomials))
+        theirs, expanded = best_of(cold(sympy.Add(r.constant.as_expr(), *terms).expand), 1)
+        assert DecisionPolynomial.from_expr(g, expanded) == r
+        measured = f"{ours * 1000:.0f} ms against {theirs:.1f} s, {theirs / ours:,.0f}×"
+        report(f"expanding a {what} TAN of 20 five-valued predictors", measured, "30×", theirs / ours >= 30)
+
+
+def rebuild_and_check(length, kind):
+    """Run in a process of its own, so that its peak memory can be read. Prints the seconds."""
+    g, rng = Structure.path([4] * length), random.Random(0)
+    if kind == "symbolic":
+        r = DecisionPolynomial.symbolic(g)
+    else:
+        r = DecisionPolynomial(
+            g, random_tables(g, lambda: Fraction(rng.randint(-50, 50), rng.randint(1, 12)))
+        )
+    seconds, is_same = best_of(lambda: rebuild(r).decision_polynomial() == r, 1)
+    assert is_same
+    print(seconds)
+
+
+def rebuilding():
+    for length in (50, 500):
+        for kind in ("rational", "symbolic"):
+            _, megabytes, output = in_new_process(__file__, length, kind)
+            target = ("2 s and 500 MB", float(output) < 2 and megabytes < 500) if length == 50 else ()
+            report(
+                f"rebuild and check, path of {length}, {kind} β",
+                f"{float(output):.2f} s, {megabytes:.0f} MB",
+                *target,
+            )
+
+
+def command_line():
+    seconds = min(in_new_process("-m", "bnsym", "--help")[0] for _ in range(5))
+    report("bnsym --help", f"{seconds:.3f} s", "0.3 s", seconds < 0.3)
+    seconds = in_new_process("-m", "bnsym", "verify")[0]
+    report("bnsym verify", f"{seconds:.1f} s", "60 s", seconds < 60)
+
+
+if __name__ == "__main__":
+    if sys.argv[1:]:
+        rebuild_and_check(int(sys.argv[1]), sys.argv[2])
+    else:
+        print_machine()
+        rebuilding()  # first, because a child's peak memory starts from this process's
+        rank()
+        expansion()
+        command_line()

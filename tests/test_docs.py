@@ -1,0 +1,115 @@
+"""Every example in the README and the manual runs, and prints what the page shows.
+
+The blocks of one page share a namespace and a scratch folder with a copy of ``examples/``. A ``python``
+block is executed, as a doctest if it has prompts. In a ``console`` block each ``$`` line is run, and
+``...`` in the lines after it stands for any text.
+"""
+
+import doctest
+import re
+import runpy
+import shlex
+import shutil
+import subprocess
+import sys
+from contextlib import redirect_stderr, redirect_stdout
+from io import StringIO
+from pathlib import Path
+
+import matplotlib
+import pytest
+
+import bnsym
+import bnsym.claims
+import bnsym.plot
+from bnsym.cli.main import COMMANDS, main
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+
+
+def read(page):
+    return (ROOT / page).read_text(encoding="utf-8")
+
+
+def output_of(line):
+    program, *arguments = shlex.split(line, comments=True)
+    if program != "bnsym":
+        command = (
+            [sys.executable, "-m", program, *arguments] if program == "pytest" else [program, *arguments]
+        )
+        return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    with redirect_stdout(StringIO()) as output, redirect_stderr(output):
+        status = main(arguments)
+    assert status == 0 or re.search(r"(?m)^(error|gave up|Invalid)", output.getvalue()), output.getvalue()
+    return output.getvalue()
+
+
+def run_console(block):
+    for example in re.split(r"(?m)^\$ ", block.replace("\\\n", ""))[1:]:
+        line, _, shown = example.partition("\n")
+        printed = output_of(line)
+        assert doctest.OutputChecker().check_output(shown, printed, FLAGS), f"$ {line}\n{printed}"
+
+
+def run_python(block, namespace, page):
+    if ">>>" not in block:
+        exec(compile(block, str(page), "exec"), namespace)
+        return
+    test = doctest.DocTestParser().get_doctest(block, namespace, page.name, str(page), 0)
+    report = []
+    assert (
+        not doctest.DocTestRunner(optionflags=FLAGS).run(test, out=report.append, clear_globs=False).failed
+    ), "".join(report)
+    namespace.update(test.globs)
+
+
+@each_page
+def test_examples(page, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    matplotlib.use("agg")
+    namespace = {"__name__": "__main__"}
+    for language, block in re.findall(r"(?ms)^```(\w*)\n(.*?)^```$", read(page)):
+        assert language in ("python", "pycon", "console", "sh", "json", "text"), (
+            f"a block marked {language!r}"
+        )
+        if language == "console":
+            run_console(block)
+        elif language.startswith("py"):
+            run_python(block, namespace, page)
+
+
+@each_page
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", read(page)):
+        file = page.parent / target if target else page
+        assert file.exists(), target
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", read(file))
+            assert anchor in [
+                re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
+            ]
+
+
+def test_the_readme_leads_to_every_page():
+    linked = read("README.md") + read("docs/benchmarks.md").replace("](", "](docs/")
+    assert [page for page in PAGES[1:] if f"]({page.relative_to(ROOT).as_posix()}" not in linked] == []
+
+
+def test_every_public_name_and_flag_is_documented():
+    names = [*bnsym.__all__, *bnsym.claims.__all__, *bnsym.plot.__all__]
+    assert [name for name in names if not re.search(rf"`{name}\b", read("docs/api.md"))] == []
+    manual = "".join(map(read, PAGES))
+    for command in COMMANDS:
+        assert f"`bnsym {command}" in read("docs/command-line.md")
+        flags = re.findall(r"(?m)^  (--[a-z-]+)", output_of(f"bnsym {command} --help"))
+        assert [flag for flag in flags if flag not in manual] == []
+
+
+def test_the_table_of_claims_is_current():
+    assert read("docs/claims.md") == runpy.run_path(ROOT / "docs" / "generate.py")["claims_page"](), (
+        "run: make generated"
+    )
