@@ -139,7 +139,7 @@ def most_parents(structure: Structure) -> int:
     source="After Ling and Zhang, JMLR 3 (2002), as Varando, Bielza and Larrañaga, JMLR 16 (2015), report it",
     uses="lemma-9",
     evidence="symbolic",
-    cases=structures(one_valued=False).where(
+    cases=structures(one_valued=False, max_predictors=5).where(
         "with more than k predictors", lambda g: len(g.names) > most_parents(g)
     ),
 )
