@@ -20,9 +20,10 @@ _Choice = TypeVar("_Choice", bound=StrEnum)
 
 def _choice(given: object, choices: Iterable[_Choice], what: str) -> _Choice:
     allowed = list(choices)
-    if given not in allowed:
-        raise InputError(f"{what} must be one of {listing(allowed)}, not {shown(given)}")
-    return allowed[allowed.index(given)]
+    for choice in allowed:
+        if choice == given:
+            return choice
+    raise InputError(f"{what} must be one of {listing(allowed)}, not {shown(given)}")
 
 
 def _prose(text: str) -> str:

@@ -3,7 +3,6 @@
 import functools
 import importlib
 import importlib.util
-import os
 import pkgutil
 import sys
 import traceback
@@ -80,7 +79,7 @@ def find_claims(*wanted: FilePath) -> list[Claim]:
     >>> find_claims("lemma-14")
     [<Claim lemma-14>]
     """
-    names = list(dict.fromkeys(map(os.fspath, wanted)))
+    names = list(dict.fromkeys(map(str, wanted)))
     in_files = {name: list(_claims_in(_import_file(name))) for name in names if name.endswith(".py")}
     known = _by_id([*_installed(), *(claim for claims in in_files.values() for claim in claims)])
     chosen = [] if names else list(known.values())

@@ -87,7 +87,8 @@ def _graph(results: Sequence[Result]) -> str:
         parts.append(
             f'<a href="#{escape(name)}"><rect x="{x - width / 2:.2f}" y="{y - NODE_HEIGHT / 2:.2f}" width="{width}" '
             f'height="{NODE_HEIGHT}" rx="0.8" fill="{fill}" stroke="{INK}" stroke-width="0.1"/>'
-            f'<text x="{x:.2f}" y="{y + 0.6:.2f}" font-size="1.8" text-anchor="middle" fill="{ink}">{escape(name)}</text></a>'
+            f'<text x="{x:.2f}" y="{y + 0.6:.2f}" font-size="1.8" text-anchor="middle" '
+            f'fill="{ink}">{escape(name)}</text></a>'
         )
     return '<div class="scroll graph">' + "\n".join(parts) + "</svg></div>"
 

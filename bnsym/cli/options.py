@@ -1,6 +1,8 @@
 """The flags that several commands share, so that each means the same everywhere."""
 
 import re
+from collections.abc import Callable, Iterable
+from typing import Any
 
 import click
 
@@ -20,13 +22,24 @@ def _parse_sizes(_context: click.Context, _parameter: click.Parameter, text: str
     return list(map(int, parts))
 
 
-sizes_option = click.option(
-    "--sizes",
-    required=True,
-    metavar="M1,M2,…",
-    callback=_parse_sizes,
-    help="How many values each of the predictors x1, x2, … has.",
-)
+def parse_settings(texts: Iterable[str], flag: str) -> dict[str, str]:
+    """The values of a repeated flag of the form NAME=VALUE. A value may itself hold ``=``."""
+    settings: dict[str, str] = {}
+    for text in texts:
+        name, sign, value = (part.strip() for part in text.partition("="))
+        if not sign or name in settings:
+            raise InputError(f"{flag} takes NAME=VALUE, once for each name, but it is given {shown(text)}")
+        settings[name] = value
+    return settings
+
+
+def sizes_flag(*, required: bool) -> Callable[..., Any]:
+    """``--sizes``."""
+    text = "How many values each of the predictors x1, x2, … has."
+    return click.option("--sizes", required=required, metavar="M1,M2,…", callback=_parse_sizes, help=text)
+
+
+sizes_option = sizes_flag(required=True)
 graph_option = click.option(
     "--graph",
     default="naive",

@@ -8,5 +8,13 @@ from bnsym.plot.boundary import draw_boundary
 from bnsym.plot.counts import draw_counts
 from bnsym.plot.graphs import draw_claims, draw_structure
 from bnsym.plot.obstruction import draw_obstruction
+from bnsym.plot.regions import draw_regions
 
-__all__ = ["draw_boundary", "draw_claims", "draw_counts", "draw_obstruction", "draw_structure"]
+__all__ = [
+    "draw_boundary",
+    "draw_claims",
+    "draw_counts",
+    "draw_obstruction",
+    "draw_regions",
+    "draw_structure",
+]

@@ -61,7 +61,7 @@ def _shade(panel: Panel, odds: Sequence[DecisionPolynomial]) -> None:
         if lead.max() > 0:
             panel.ax.contourf(panel.x.samples(), panel.y.samples(), lead, [0, 2 * lead.max()], colors=[tint])
         if position:
-            panel.zero_set(lead, colors=INK, linewidths=1.3)
+            panel.zero_set(lead)
 
 
 def draw_boundary(

@@ -14,7 +14,7 @@ from bnsym.exact.signs import fixed_point
 from bnsym.model.polynomial import DecisionPolynomial
 from bnsym.model.structure import Structure
 from bnsym.model.values import Value
-from bnsym.plot.style import canvas, plain
+from bnsym.plot.style import INK, canvas, plain
 from bnsym.support.errors import InputError, LimitError
 from bnsym.support.limits import check_limit
 from bnsym.support.text import listing, shown
@@ -43,15 +43,22 @@ class Axis:
         if name is None:
             return cls(None, [""], np.zeros(1))
         check_limit(structure.size(name), MAX_AXIS_VALUES, f"the number of values of {name} to draw")
-        check_limit(
-            math.ceil(max(map(abs, structure.nodes(name)))), 10**15, f"the largest value of {name} to draw"
-        )
+        largest = max(abs(math.trunc(node)) for node in structure.nodes(name))
+        check_limit(largest, 10**15, f"the largest value of {name} to draw")
         return cls(name, structure.values(name), np.array(structure.nodes(name), dtype=float))
 
     def samples(self) -> np.ndarray:
         """Places from a little before the first node to a little after the last."""
         margin = 0.45 * (np.ptp(self.nodes) / (len(self.nodes) - 1) if np.ptp(self.nodes) else 1)
         return np.linspace(self.nodes.min() - margin, self.nodes.max() + margin, _SAMPLES)
+
+    def extent(self, node: float) -> tuple[float, float]:
+        """The stretch of the axis that is nearer to this node than to any other."""
+        lower, higher, samples = self.nodes[self.nodes < node], self.nodes[self.nodes > node], self.samples()
+        return (
+            (node + lower.max()) / 2 if len(lower) else samples[0],
+            (node + higher.min()) / 2 if len(higher) else samples[-1],
+        )
 
     def basis(self) -> np.ndarray:
         """The Lagrange polynomials at the samples, a row for each node."""
@@ -101,7 +108,9 @@ class Panel:
     def zero_set(self, heights: np.ndarray, **style: Any) -> None:
         """Draw where the heights are 0, if they change sign."""
         if heights.min() < 0 < heights.max():
-            self.ax.contour(self.x.samples(), self.y.samples(), heights, [0], **style)
+            self.ax.contour(
+                self.x.samples(), self.y.samples(), heights, [0], colors=INK, linewidths=1.3, **style
+            )
 
 
 def choose_axes(

@@ -70,9 +70,18 @@ def canvas(ax: Axes | None, width: float, height: float) -> Axes:
 
 
 def legend(ax: Axes, entries: Sequence[tuple[str, dict[str, Any]]]) -> None:
-    """A legend to the right of the axes, from each label and the style of its line or marker."""
+    """A legend to the right of the axes, from each label and the style of its line, marker or hatched patch."""
     from matplotlib.lines import Line2D
+    from matplotlib.patches import Patch
 
-    handles = [Line2D([], [], **style) for _, style in entries]
+    handles = [Patch(**style) if "hatch" in style else Line2D([], [], **style) for _, style in entries]
     labels = [label for label, _ in entries]
-    ax.legend(handles, labels, loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False, labelspacing=0.8)
+    ax.legend(
+        handles,
+        labels,
+        loc="upper left",
+        bbox_to_anchor=(1.01, 1),
+        frameon=False,
+        labelspacing=0.8,
+        handleheight=1.3,
+    )

@@ -1,5 +1,4 @@
-"""Corollary 18 and the Conclusions: bounds on the number of decision functions, and when they are attained.
-"""
+"""Corollary 18 and the Conclusions: bounds on the number of decision functions, and when they are attained."""
 
 from bnsym import PolynomialSpace, Structure
 from bnsym.claims import claim, require, require_equal, small_structures

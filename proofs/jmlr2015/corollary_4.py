@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 from fractions import Fraction
 
-from sympy import cancel, symarray
+from sympy import Expr, cancel, symarray
 
 from bnsym import Classifier, DecisionPolynomial, Structure, rebuild_by_columns
 from bnsym.claims import Cases, claim, require, require_equal
@@ -57,7 +57,7 @@ def corollary_4(signs: tuple[int, ...]) -> None:
         sum(side * (t - 1) for t, s in zip(odds, signs, strict=True) if s == side) for side in (-1, +1)
     )
     weights = [shortfall if sign > 0 else excess for sign in signs]
-    q = [weight / sum(weights) for weight in weights]
+    q: list[Expr] = [weight / sum(weights) for weight in weights]
     require(all(entry.is_positive is True for entry in q), "q is not positive")
     require_equal(cancel(sum(entry * t for entry, t in zip(q, odds, strict=True))), 1, "the sum of q·t")
 

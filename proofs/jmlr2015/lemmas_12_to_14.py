@@ -113,8 +113,7 @@ def lemma_14(structure: Structure) -> None:
     cases=structures().where("SPODEs", is_spode),
 )
 def lemma_14_corrected(structure: Structure) -> None:
-    r"""Lemma 13 gives $1 + (m_{sp} - 1) + m_{sp} \sum_{i \ne sp} (m_i - 1)$, and the sum has $n - 1$ terms.
-    """
+    r"""Lemma 13 gives $1 + (m_{sp} - 1) + m_{sp} \sum_{i \ne sp} (m_i - 1)$, and the sum has $n - 1$ terms."""
     formula = corrected_spode_formula(structure.sizes[0], structure.sizes[1:])
     require_equal(PolynomialSpace(structure).rank(), formula, "the rank against the formula")
 

@@ -70,7 +70,10 @@ def theorem_3_weights(odds: dict[str, list[str]]) -> None:
         raise RuntimeError("the tables and the prior fail too, which is not this erratum")
     means = [sum(map(Fraction, ts), Fraction(0)) / len(ts) for ts in odds.values()]
     denominator = " + ".join(f"log({mean})" for mean in means)
-    require(sum(map(Coefficient.log, means)) != 0, f"with these exp(α), the denominator of k_i is {denominator} = 0")
+    require(
+        sum(map(Coefficient.log, means)) != 0,
+        f"with these exp(α), the denominator of k_i is {denominator} = 0",
+    )
 
 
 @claim(

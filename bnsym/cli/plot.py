@@ -1,0 +1,156 @@
+"""``bnsym plot``."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from bnsym import plot
+from bnsym.cli.models import check_classifier, class_option
+from bnsym.cli.options import graph_option, parse_settings, seconds_option, sizes_flag
+from bnsym.cli.output import progress_display
+from bnsym.counting.count import count_functions
+from bnsym.io.models import read_model
+from bnsym.model.structure import Structure
+from bnsym.multilabel.classifiers import Chain, Multilabel
+from bnsym.networks.network import Network
+from bnsym.represent.answers import NotRepresentable
+from bnsym.represent.certificate import certified_dataset, certified_structure
+from bnsym.represent.certified import FORMAT
+from bnsym.represent.checker import check_certificate
+from bnsym.support.documents import read_document
+from bnsym.support.errors import BnsymError, InputError
+from bnsym.support.extras import import_extra
+from bnsym.support.files import atomic_file, check_writable
+from bnsym.support.limits import Budget
+from bnsym.support.text import listing, shown, suggestion
+
+_SUFFIXES = (".png", ".svg", ".pdf")
+#: The flags that each kind of picture takes.
+_FLAGS = {
+    "boundary": ("FILE", "class_variable", "label", "axes", "fix"),
+    "structure": ("FILE", "class_variable", "label", "sizes", "graph"),
+    "obstruction": ("FILE", "axes"),
+    "regions": ("FILE", "label", "axes", "fix"),
+    "counts": ("sizes", "graph", "seconds"),
+    "claims": (),
+}
+
+
+def _read(path: str, class_variable: str | None) -> Any:
+    """A model, or the "no" that a certificate proves."""
+    try:
+        document = read_document(path)
+    except BnsymError:  # it may be a network file, whose reader has the better message if it is not
+        document = {}
+    if document.get("format") != FORMAT:
+        model = read_model(path, class_variable)
+        return check_classifier(model, path) if isinstance(model, Network) else model
+    certified = check_certificate(document)
+    if "proof" not in document:
+        raise InputError(f'{path} certifies a "yes", which has no obstruction; draw the model instead')
+    return NotRepresentable(
+        certified_structure(certified), certified_dataset(certified), certified.prior, document
+    )
+
+
+def _usual_kind(subject: object) -> str:
+    kinds = {Structure: "structure", NotRepresentable: "obstruction", Chain: "regions"}
+    return kinds.get(type(subject), "boundary")
+
+
+def _one_label(subject: Any, label: str | None) -> Any:
+    if not isinstance(subject, Multilabel):
+        if label is not None:
+            raise InputError("--label needs a model with several labels")
+        return subject
+    if label not in subject.labels:
+        raise InputError(f"choose a label with --label; {suggestion(label, subject.labels)}")
+    return subject.models[str(label)]
+
+
+def _draw_counts(structure: Structure, seconds: float | None) -> Any:
+    """The counts on the first predictor, on the first two, and so on. The largest is the first to be refused."""
+    counts, budget = [], Budget(seconds)
+    with progress_display() as progress:
+        for n in range(len(structure.names), 0, -1):
+            kept = {name: structure.values(name) for name in structure.names[:n]}
+            part = Structure(kept, [edge for edge in structure.edges if kept.keys() >= set(edge)])
+            counts.append(count_functions(part, budget=budget, progress=progress))
+    return plot.draw_counts(counts)
+
+
+def _draw_claims() -> Any:
+    from bnsym.claims import find_claims, verify
+
+    with progress_display() as progress:
+        results = verify(find_claims(), jobs=None, progress=progress)
+    return plot.draw_claims(results)
+
+
+def _draw(kind: str, subject: Any, flags: dict[str, Any]) -> Any:
+    axes = None if flags["axes"] is None else [name.strip() for name in flags["axes"].split(",")]
+    view: dict[str, Any] = {"axes": axes, "fixed": parse_settings(flags["fix"], "--fix")}
+    pictures: dict[str, Callable[[], Any]] = {
+        "boundary": lambda: plot.draw_boundary(_one_label(subject, flags["label"]), **view),
+        "structure": lambda: plot.draw_structure(_one_label(subject, flags["label"])),
+        "obstruction": lambda: plot.draw_obstruction(subject, axes=axes),
+        "regions": lambda: plot.draw_regions(subject, label=flags["label"], **view),
+        "counts": lambda: _draw_counts(subject, flags["seconds"]),
+        "claims": _draw_claims,
+    }
+    return pictures[kind]()
+
+
+def _check_flags(kind: str, file: str | None, flags: dict[str, Any]) -> None:
+    given = [name for name, value in {"FILE": file, **flags}.items() if value not in (None, (), "naive")]
+    for name in given:
+        if name not in _FLAGS[kind] or (file is not None and name in ("sizes", "graph")):
+            flag = "FILE" if name == "FILE" else "--" + name.removesuffix("_variable")
+            raise InputError(f"{flag} does not apply to this picture ({kind})")
+    sources = [
+        {"FILE": "FILE", "sizes": "--sizes"}[name] for name in _FLAGS[kind] if name in ("FILE", "sizes")
+    ]
+    if sources and not {"FILE", "sizes"} & set(given):
+        raise InputError(f"this picture ({kind}) needs {' or '.join(sources)}")
+
+
+@click.command()
+@click.argument("file", required=False)
+@click.option("--output", "-o", required=True, metavar="PICTURE", help="A .png, .svg or .pdf file to write.")
+@click.option("--kind", type=click.Choice(list(_FLAGS)), help="What to draw.  [default: what suits FILE]")
+@class_option
+@click.option("--label", metavar="NAME", help="The label to draw, of a model with several.")
+@click.option("--axes", metavar="X,Y", help="The predictors across and up.")
+@click.option("--fix", multiple=True, metavar="NAME=VALUE", help="Hold a predictor fixed. May be repeated.")
+@sizes_flag(required=False)
+@graph_option
+@seconds_option
+def command(file: str | None, output: str, kind: str | None, **flags: Any) -> None:
+    """Draw a classifier's boundary, a chain's regions, a certificate's obstruction, a structure, and more.
+
+    \b
+    bnsym plot model.json -o boundary.png
+    bnsym plot --sizes 2,2,2 --graph '[x3|x1:x2]' -o structure.svg
+    bnsym plot --kind counts --sizes 2,2,2,2,2,2 -o counts.pdf
+    bnsym plot --kind claims -o claims.svg
+    """
+    suffix = Path(output).suffix.lower()
+    if suffix not in _SUFFIXES:
+        raise InputError(
+            f"the picture's name must end in one of {listing(_SUFFIXES)}, unlike {shown(output)}"
+        )
+    check_writable(output, *filter(None, [file]))
+    import_extra("matplotlib", "plot").use("agg")
+    subject = flags["sizes"] and Structure.from_string(flags["sizes"], flags["graph"])
+    subject = subject if file is None else _read(file, flags["class_variable"])
+    kind = kind or _usual_kind(subject)
+    _check_flags(kind, file, flags)
+    figure = _draw(kind, subject, flags).figure
+    try:
+        with atomic_file(output) as stream:
+            figure.savefig(stream, format=suffix[1:], dpi=150, bbox_inches="tight")
+    finally:
+        import_extra("matplotlib.pyplot", "plot").close(figure)
+    click.echo(f"Wrote {output}.")

@@ -1,0 +1,96 @@
+"""The regions that a chain's earlier labels cut out, each with its own boundary for a later label."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from bnsym.model.outcomes import TIE
+from bnsym.multilabel.classifiers import Chain
+from bnsym.multilabel.pieces import Piece
+from bnsym.plot.panels import Panel, grid_panels
+from bnsym.plot.style import INK, class_texts, legend, marker
+from bnsym.support.errors import InputError
+from bnsym.support.limits import check_limit
+from bnsym.support.text import shown, suggestion
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+#: The tint and the hatching of each region in turn.
+_LOOKS = (
+    ("#F4F4F4", ""),
+    ("#CDE8DE", "//"),
+    ("#EBD0E0", "\\\\"),
+    ("#FAF6BE", ".."),
+    ("#D5EAF8", "xx"),
+    ("#F6DCC8", "||"),
+    ("#C9C9C9", "--"),
+    ("#E4E0F3", "++"),
+)
+
+
+def _patch_style(number: int) -> dict[str, Any]:
+    tint, hatch = _LOOKS[number]
+    return {"facecolor": tint, "hatch": hatch, "edgecolor": "#A5A5A5", "lw": 0}
+
+
+def _draw_piece(panel: Panel, piece: Piece, number: int) -> None:
+    """Tint the cells of the region, and draw its polynomial's zero set within them."""
+    from matplotlib.patches import PathPatch
+    from matplotlib.path import Path
+
+    cells = [
+        (panel.x.extent(across), panel.y.extent(up)) for across, up, point in panel.cells() if point in piece
+    ]
+    if cells:
+        corners = ([(x0, y0), (x1, y0), (x1, y1), (x0, y1), (x0, y0)] for (x0, x1), (y0, y1) in cells)
+        region = PathPatch(
+            Path.make_compound_path(*(Path(c, closed=True) for c in corners)), **_patch_style(number)
+        )
+        panel.ax.add_patch(region)
+        panel.zero_set(panel.heights([piece.polynomial])[0], clip_path=region)
+
+
+def draw_regions(
+    chain: Chain,
+    ax: Axes | None = None,
+    *,
+    label: str | None = None,
+    axes: Sequence[str] | None = None,
+    fixed: Mapping[str, Any] | None = None,
+) -> Axes:
+    """Draw one label of a chain, by default the last: its exact decisions, and its boundary in each region.
+
+    `axes` and `fixed` are those of `draw_boundary`. A point at which an earlier label ties is in no region.
+    """
+    if not isinstance(chain, Chain):
+        raise InputError(f"only a Chain has regions, not {shown(chain)}")
+    label = chain.order[-1] if label is None else label
+    if label not in chain.labels:
+        raise InputError(f"unknown label {shown(label)}; {suggestion(label, chain.labels)}")
+    classes = chain.models[label].classes
+    ax, panels = grid_panels(ax, chain.grid, axes, fixed)
+    points = [point for panel in panels for _, _, point in panel.cells()]
+    pieces = [piece for piece in chain.pieces(empty=True)[label] if any(point in piece for point in points)]
+    check_limit(len(pieces), len(_LOOKS), "the number of regions to draw")
+    has_ties = False
+    for panel in panels:
+        for number, piece in enumerate(pieces):
+            _draw_piece(panel, piece, number)
+        for across, up, point in panel.cells():
+            decision = chain.decision(point)[label]
+            has_ties |= decision is TIE
+            panel.ax.plot(
+                across, up, **marker(TIE if decision is TIE else classes.index(decision), panel.marker_size)
+            )
+    entries = [(text, marker(i)) for i, text in enumerate(class_texts(label, classes))]
+    entries += [("tie", marker(TIE))] * has_ties + [("boundary", {"color": INK, "lw": 1.3})]
+    for number, piece in enumerate(pieces):
+        texts = [
+            class_texts(j, chain.models[j].classes)[chain.models[j].classes.index(c)]
+            for j, c in piece.given.items()
+        ]
+        entries.append(("where " + ",\n".join(texts) if texts else "everywhere", _patch_style(number)))
+    legend(ax, entries)
+    return ax
