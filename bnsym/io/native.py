@@ -1,4 +1,4 @@
-"""bnsym's own JSON format, for structures, coefficients and classifiers. It round-trips exactly."""
+"""bnsym's own JSON format, for structures, coefficients, classifiers and chains. It round-trips exactly."""
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
@@ -15,6 +15,7 @@ from bnsym.model.forms import family_axes
 from bnsym.model.polynomial import DecisionPolynomial
 from bnsym.model.structure import Structure
 from bnsym.model.values import Value
+from bnsym.multilabel.classifiers import BinaryRelevance, Chain
 from bnsym.support.documents import Document, check_format, check_keys, read_document, write_document
 from bnsym.support.errors import InputError, LimitError
 from bnsym.support.files import FilePath
@@ -140,6 +141,40 @@ def _read_classifier(body: Document) -> Classifier:
     )
 
 
+def _write_relevance(model: BinaryRelevance | Chain) -> Document:
+    return {"models": list(map(to_document, model.models.values()))}
+
+
+def _write_chain(chain: Chain) -> Document:
+    return {"order": list(chain.order)} | _write_relevance(chain)
+
+
+def _models_in(body: Document) -> list[Classifier]:
+    if not isinstance(body["models"], list):
+        raise InputError(
+            f'"models" must be a list with a classifier for each label, not {shown(body["models"])}'
+        )
+    models = []
+    for number, document in enumerate(body["models"], 1):
+        try:
+            if not isinstance(document, dict) or document.get("format") != "bnsym-classifier":
+                raise InputError('it must be an object whose "format" is bnsym-classifier')
+            models.append(from_document(document))
+        except (InputError, LimitError) as error:
+            raise type(error)(f"model {number}: {error}") from None
+    return models
+
+
+def _read_relevance(body: Document) -> BinaryRelevance:
+    check_keys(body, ["models"], [], "a binary relevance classifier")
+    return BinaryRelevance(_models_in(body))
+
+
+def _read_chain(body: Document) -> Chain:
+    check_keys(body, ["models"], ["order"], "a chain")
+    return Chain(_models_in(body), order=body.get("order"))
+
+
 class _Format(NamedTuple):
     kind: type
     version: int
@@ -151,11 +186,13 @@ _FORMATS = {
     "bnsym-structure": _Format(Structure, 1, _write_structure, _read_structure),
     "bnsym-coefficients": _Format(DecisionPolynomial, 1, _write_polynomial, _read_polynomial),
     "bnsym-classifier": _Format(Classifier, 1, _write_classifier, _read_classifier),
+    "bnsym-relevance": _Format(BinaryRelevance, 1, _write_relevance, _read_relevance),
+    "bnsym-chain": _Format(Chain, 1, _write_chain, _read_chain),
 }
 
 
 def to_document(thing: object) -> Document:
-    """The JSON object for a structure, a decision polynomial or a classifier."""
+    """The JSON object for a structure, a polynomial or a classifier of one label or several."""
     for name, form in _FORMATS.items():
         if isinstance(thing, form.kind):
             return {"format": name, "version": form.version} | form.write(thing)
@@ -171,12 +208,12 @@ def from_document(document: Document) -> Any:
 
 
 def save(thing: object, path: FilePath) -> None:
-    """Write a structure, a decision polynomial or a classifier as JSON, atomically."""
+    """Write a structure, a polynomial or a classifier of one label or several as JSON, atomically."""
     write_document(path, to_document(thing))
 
 
 def load(path: FilePath) -> Any:
-    """Read a structure, a decision polynomial or a classifier from JSON; the file says which it holds."""
+    """Read a structure, a polynomial or a classifier of one label or several; the JSON says which it holds."""
     document = read_document(path)
     try:
         return from_document(document)

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence, Set
 
+from bnsym.model.classifier import SIGNS
 from bnsym.model.structure import Structure, check_structure
 from bnsym.model.values import Value, value_text
+from bnsym.multilabel.checker import METHODS
 from bnsym.support.errors import InputError
 from bnsym.support.text import listing, shown, suggestion
 
@@ -12,7 +14,6 @@ RECONSTRUCTION = (
     "The multi-label theory is our reconstruction from the abstract and introduction of "
     "Varando, Bielza and Larrañaga (IJAR 68, 2016)."
 )
-METHODS = ("relevance", "chain", "chain-any-order")
 
 
 def check_method(method: object) -> None:
@@ -39,7 +40,7 @@ def check_order(order: object, labels: Sequence[str]) -> tuple[str, ...]:
     """The order of a chain, which must name each label once. `None` stands for the order of `labels`."""
     if order is None:
         return tuple(labels)
-    if isinstance(order, str | Set) or not isinstance(order, Iterable):
+    if isinstance(order, str | Set | Mapping) or not isinstance(order, Iterable):
         raise InputError(f"the order must be a list of the labels' names, not {shown(order)}")
     names = check_labels(order)
     for name in names:
@@ -99,3 +100,22 @@ def check_classes(reader: str, graph: Structure, label: str, classes: Sequence[V
             f"{label} has the classes {listing(map(value_text, classes))}, but the graph of {reader} "
             f"gives it the values {listing(map(value_text, graph.values(label)))}"
         ) from None
+
+
+def classes_read(label: str, graphs: Mapping[str, Structure]) -> Sequence[Value]:
+    """A label's classes, from the values that the graphs give it: numbers by size, and names as listed."""
+    found = {g.values(label): reader for reader, g in graphs.items() if label in g.names}
+    pairs = {v if isinstance(v[0], str) else tuple(sorted(v)): reader for v, reader in found.items()}
+    if len(pairs) > 1:
+        first, second, *_ = pairs.values()
+        raise InputError(f"the graphs of {first} and {second} list different values for the label {label}")
+    for values, reader in pairs.items():
+        if len(values) != len(SIGNS):
+            raise InputError(f"the graph of {reader} gives the label {label} {len(values)} values, not two")
+    return next(iter(pairs), SIGNS)
+
+
+def with_isolated(graph: Structure, classes: Mapping[str, Sequence[Value]]) -> Structure:
+    """The graph with these labels too. Those that it does not hold yet become nodes without edges."""
+    added = {label: pair for label, pair in classes.items() if label not in graph.names}
+    return Structure(graph.predictors | added, graph.edges)

@@ -3,30 +3,16 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from bnsym.model.classifier import SIGNS, Classifier
+from bnsym.model.classifier import Classifier
 from bnsym.model.polynomial import DecisionPolynomial
 from bnsym.model.rebuild import rebuild
 from bnsym.multilabel.classifiers import BinaryRelevance, Chain
-from bnsym.multilabel.graphs import check_labels
+from bnsym.multilabel.graphs import check_labels, classes_read
 from bnsym.support.errors import InputError
 from bnsym.support.text import shown, suggestion
 
 Polynomials = Mapping[str, DecisionPolynomial]
 Classes = Mapping[str, Sequence[Any]]
-
-
-def _classes_read(label: str, polynomials: Polynomials) -> Sequence[Any]:
-    """The values that the graphs give a label: numbers by size, names as listed."""
-    found = {r.structure.values(label): k for k, r in polynomials.items() if label in r.structure.names}
-    pairs = {
-        values if isinstance(values[0], str) else tuple(sorted(values)): k for values, k in found.items()
-    }
-    if len(pairs) > 1:
-        first, second, *_ = pairs.values()
-        raise InputError(
-            f"the graphs of {first} and {second} list different values for {label}; name its classes with `classes`"
-        )
-    return next(iter(pairs), SIGNS)
 
 
 def _models(polynomials: Polynomials, classes: Classes | None, prior: object) -> list[Classifier]:
@@ -42,9 +28,9 @@ def _models(polynomials: Polynomials, classes: Classes | None, prior: object) ->
             raise InputError(
                 f"`classes` has the unknown label {shown(label)}; {suggestion(label, polynomials)}"
             )
-    models = []
+    graphs, models = {label: polynomial.structure for label, polynomial in polynomials.items()}, []
     for label, polynomial in polynomials.items():
-        pair = classes[label] if label in classes else _classes_read(label, polynomials)
+        pair = classes[label] if label in classes else classes_read(label, graphs)
         try:
             models.append(rebuild(polynomial, prior=prior).replace(class_name=label, classes=pair))
         except InputError as error:

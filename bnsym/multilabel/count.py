@@ -1,0 +1,132 @@
+"""How many multi-label functions binary relevance and chains induce, and upper bounds on that."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from bnsym.counting.count import count_functions
+from bnsym.exact.orthants import orthant_bound
+from bnsym.model.space import PolynomialSpace
+from bnsym.model.structure import Structure, check_structure
+from bnsym.multilabel.graphs import check_labels, check_method, shared_predictors
+from bnsym.represent.decide import check_budget
+from bnsym.support.errors import InputError, LimitError
+from bnsym.support.limits import MAX_DIGITS, Budget, check_limit
+from bnsym.support.progress import Progress, silent
+from bnsym.support.text import brief_integer, number_text, shown
+
+#: Labels in a count.
+MAX_LABELS = 256
+
+
+@dataclass(frozen=True, repr=False)
+class MultilabelCount:
+    """How many multi-label functions a method has, of the 2^(M·labels) that there are."""
+
+    structure: Structure
+    labels: int
+    method: str
+    #: Whether the base functions are those that polynomials sign-represent, and not those that BANs induce.
+    span: bool
+    count: int
+    #: `multilabel_bound` of the graphs; in any order, h! times that, or 2^(M·labels) if that is less.
+    upper_bound: int
+
+    def __repr__(self) -> str:
+        numbers = f"count={number_text(self.count)}, upper_bound={number_text(self.upper_bound)}"
+        return f"MultilabelCount({numbers}, method={self.method!r})"
+
+
+def _product_bound(points: int, dimensions: Iterable[int]) -> int:
+    factors = Counter(min(points, dimension) for dimension in dimensions)
+    bits = sum(times * min(points, dimension * points.bit_length()) for dimension, times in factors.items())
+    check_limit(bits * 3 // 10, MAX_DIGITS, "the number of digits of the bound")
+    return math.prod(orthant_bound(points, dimension) ** times for dimension, times in factors.items())
+
+
+def multilabel_bound(graphs: Mapping[str, Structure]) -> int:
+    """∏ C(M, min(M, dim P_H)) over the labels' graphs H, which may hold earlier labels.
+
+    It bounds the number of functions of binary relevance, or of a chain, with these graphs. The theory is our
+    reconstruction; see docs/multilabel.md.
+
+    >>> multilabel_bound({"a": Structure([2, 3]), "b": Structure({"x1": 2, "x2": 3, "a": 2})})
+    3224
+    """
+    if not isinstance(graphs, Mapping):
+        raise InputError(f"expected a Structure for each label, by name, not {shown(graphs)}")
+    check_labels(graphs)
+    points = math.prod(map(len, shared_predictors(graphs).values()))
+    return _product_bound(points, (PolynomialSpace(graph).dimension for graph in graphs.values()))
+
+
+def _upper_bound(points: int, dimension: int, labels: int, method: str) -> int:
+    bound = _product_bound(points, (dimension + k * (method != "relevance") for k in range(labels)))
+    bound *= math.factorial(labels) if method == "chain-any-order" else 1
+    return bound if bound.bit_length() <= points * labels else 2 ** (points * labels)
+
+
+def count_multilabel_functions(
+    structure: Structure,
+    labels: int,
+    *,
+    method: str = "relevance",
+    span: bool = False,
+    jobs: int | None = None,
+    budget: Budget | None = None,
+    progress: Progress = silent,
+    symmetry: bool = True,
+) -> MultilabelCount:
+    """Count the functions, without ties, from the grid to `labels` signs that a method induces.
+
+    In a chain each label's graph is `structure` with every earlier label as a node without edges. Binary
+    relevance costs one `count_functions`. A chain costs one count of chambers for each orbit of the earlier
+    labels' functions, on one core. The theory is our reconstruction; see docs/multilabel.md.
+
+    Parameters
+    ----------
+    method
+        ``"relevance"``, ``"chain"``, or ``"chain-any-order"`` for the functions that some order gives.
+    span, jobs, symmetry
+        As for `count_functions`.
+
+    Raises
+    ------
+    LimitError
+        With the upper bound, if the count is out of reach.
+    GaveUpError
+        If the budget ends first.
+
+    Examples
+    --------
+    >>> [count_multilabel_functions(Structure([2, 3]), 2, method=m).count for m in ("relevance", "chain")]
+    [2116, 2476]
+    """
+    check_structure(structure)
+    check_method(method)
+    if isinstance(labels, bool) or not hasattr(labels, "__index__") or labels < 1:
+        raise InputError(f"the number of labels must be a whole number from 1 up, not {shown(labels)}")
+    labels, budget = int(labels), check_budget(budget)
+    check_limit(labels, MAX_LABELS, "the number of labels")
+    points, dimension = structure.grid_size, PolynomialSpace(structure).dimension
+    bound = _upper_bound(points, dimension, labels, method)
+    has_everything = dimension == points and (span or structure.is_v_free())
+    try:
+        if method == "relevance" or labels == 1 or has_everything:
+            base = count_functions(
+                structure, span=span, jobs=jobs, budget=budget, progress=progress, symmetry=symmetry
+            )
+            count = base.count**labels
+        else:
+            from bnsym.multilabel.walk import Walk
+
+            count = Walk(structure, span, symmetry, budget, progress).count(
+                labels, method == "chain-any-order"
+            )
+    except LimitError as error:
+        cause = error.__cause__ or error
+        raise LimitError(
+            f"this count is out of reach, since {cause}; the upper bound is {brief_integer(bound)}"
+        ) from error
+    return MultilabelCount(structure, labels, method, span, count, bound)

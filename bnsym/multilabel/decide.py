@@ -1,0 +1,170 @@
+"""Whether binary relevance or a chain can get given labels right, with a certificate either way."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from bnsym.model.structure import Structure, check_structure
+from bnsym.model.values import value_text
+from bnsym.multilabel import checker
+from bnsym.multilabel.answers import MultilabelNotRepresentable, MultilabelRepresentable
+from bnsym.multilabel.graphs import (
+    RECONSTRUCTION,
+    check_labels,
+    check_method,
+    check_order,
+    check_reading,
+    shared_predictors,
+    with_isolated,
+)
+from bnsym.multilabel.rows import Rows, as_rows, given
+from bnsym.represent.answers import NotRepresentable, Representable
+from bnsym.represent.certified import InvalidCertificateError
+from bnsym.represent.dataset import Target
+from bnsym.represent.decide import check_budget, representability
+from bnsym.support.documents import Document
+from bnsym.support.errors import GaveUpError, InputError, InternalError
+from bnsym.support.limits import Budget
+from bnsym.support.progress import Progress, silent
+from bnsym.support.text import listing, shown, suggestion
+
+_Parts = dict[str, Representable | NotRepresentable]
+#: Decides one label, given the labels that come before it.
+_Decide = Callable[[str, Sequence[str]], Representable | NotRepresentable]
+
+
+def _graphs(structure: Structure | Mapping[str, Structure], labels: Sequence[str]) -> dict[str, Structure]:
+    if not isinstance(structure, Mapping):
+        return dict.fromkeys(labels, check_structure(structure))
+    for label in structure:
+        if label not in labels:
+            raise InputError(
+                f"there is a graph for the unknown label {shown(label)}; {suggestion(label, labels)}"
+            )
+    if missing := [label for label in labels if label not in structure]:
+        raise InputError(f"there is no graph for {listing(missing)}")
+    return {label: check_structure(structure[label]) for label in labels}
+
+
+def _in_order(order: Sequence[str], decide: _Decide) -> _Parts:
+    """Every label in turn. Once one has failed, the end of the budget only shortens the list."""
+    parts: _Parts = {}
+    try:
+        for k, label in enumerate(order):
+            parts[label] = decide(label, order[:k])
+    except GaveUpError:
+        if all(parts.values()):
+            raise
+    return parts
+
+
+def _in_any_order(labels: Sequence[str], decide: _Decide) -> _Parts:
+    """Append any label that fits, which never harms a later one, until all fit or all the rest fail."""
+    fitted: _Parts = {}
+    failed: _Parts = {}
+    waiting = list(labels)
+    while len(failed) < len(waiting):
+        label = waiting.pop(0)
+        if answer := decide(label, list(fitted)):
+            fitted[label], failed = answer, {}
+        else:
+            failed[label] = answer
+            waiting.append(label)
+    return {label: failed[label] for label in labels if label in failed} or fitted
+
+
+def _rows_document(rows: Rows, grid: Structure) -> Document:
+    first = next(iter(rows.values()))
+    is_grid = len(first) == grid.grid_size and np.diff(first.indices, axis=0).any(axis=1).all()
+    return {
+        "drop_missing": first.drop_missing,
+        "predictors": [{"name": n, "values": list(map(value_text, v))} for n, v in grid.predictors.items()],
+        "labels": [
+            {
+                "name": label,
+                "classes": list(map(value_text, data.classes)),
+                "signs": np.where(data.labels > 0, b"+", b"-").tobytes().decode(),
+            }
+            for label, data in rows.items()
+        ],
+        "points": "grid" if is_grid else [" ".join(map(str, index)) for index in first.indices.tolist()],
+    }
+
+
+def multilabel_representability(
+    structure: Structure | Mapping[str, Structure],
+    targets: Mapping[str, Target],
+    *,
+    method: str = "relevance",
+    order: Sequence[str] | None = None,
+    add_earlier: bool = True,
+    prior: object = None,
+    span: bool = False,
+    budget: Budget | None = None,
+    progress: Progress = silent,
+) -> MultilabelRepresentable | MultilabelNotRepresentable:
+    """Decide whether a multi-label classifier of BANs can get every label right, without a tie.
+
+    A chain that is right feeds each label the true earlier ones, so h labels take h single-label decisions.
+    An earlier label never harms, so finding an order takes at most h(h + 1)/2 and not h!. Either answer has
+    passed `check_certificate`. The theory is our reconstruction; see docs/multilabel.md.
+
+    Parameters
+    ----------
+    structure
+        One graph for all the labels, or each label's own, by name. With ``method="chain"`` a label's own
+        graph may hold earlier labels, as parents or children.
+    targets
+        For each label, anything that `representability` takes, all on the same points.
+    method
+        ``"relevance"``, ``"chain"`` or ``"chain-any-order"``.
+    order
+        For ``"chain"``; by default the order of `targets`.
+    add_earlier
+        In a chain, every earlier label that a graph does not hold joins it as a node without edges. Turn
+        this off to take the graphs as they stand.
+    prior, span, budget
+        As for `representability`, for every label.
+
+    Examples
+    --------
+    >>> g, f = Structure([2, 3]), {"odd": [0, 1, 1, 1, 0, 0], "both": [0, 0, 0, 0, 1, 1]}
+    >>> [bool(multilabel_representability(g, f, method=method)) for method in ("relevance", "chain")]
+    [False, False]
+    >>> multilabel_representability(g, f, method="chain-any-order").order
+    ('both', 'odd')
+    """
+    check_method(method)
+    if not isinstance(targets, Mapping):
+        raise InputError(f"the targets must map each label's name to its target, not be {shown(targets)}")
+    if order is not None and method != "chain":
+        raise InputError(f"an order goes only with the method chain, not with {method}")
+    if not add_earlier and method == "chain-any-order":
+        raise InputError("without add_earlier no label reads another, so chain-any-order needs it")
+    labels, limits = check_labels(targets), check_budget(budget)
+    sequence, graphs = check_order(order, labels), _graphs(structure, labels)
+    check_reading(graphs, sequence if method == "chain" else None)
+    grid = Structure(shared_predictors(graphs))
+    rows = as_rows(targets, grid, graphs)
+    is_adding = bool(add_earlier) and method != "relevance"
+
+    def decide(label: str, earlier: Sequence[str]) -> Representable | NotRepresentable:
+        graph = with_isolated(graphs[label], {j: rows[j].classes for j in earlier if is_adding})
+        data = given(rows, label, [j for j in earlier if j in graph.names])
+        return representability(graph, data, prior=prior, span=span, budget=limits, progress=progress)
+
+    found = _in_any_order(labels, decide) if method == "chain-any-order" else _in_order(sequence, decide)
+    is_yes = all(found.values())
+    parts: dict[str, Any] = {label: part for label, part in found.items() if bool(part) == is_yes}
+    certificates = [part.certificate for part in parts.values()]
+    orders = {"chain": list(sequence), "chain-any-order": list(parts) if is_yes else None}
+    document = {"format": checker.FORMAT, "version": checker.VERSION, "comment": RECONSTRUCTION}
+    document |= {"representable": is_yes, "method": method, "order": orders.get(method)}
+    document |= {"add_earlier": is_adding, "span": bool(span), "prior": certificates[0]["prior"]}
+    document |= _rows_document(rows, grid) | {"parts": certificates}
+    try:
+        certified = checker.check_bundle(document)
+    except InvalidCertificateError as error:
+        raise InternalError(f"the answer failed its own check: {error}") from error
+    return (MultilabelRepresentable if is_yes else MultilabelNotRepresentable)(document, certified, parts)

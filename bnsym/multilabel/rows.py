@@ -1,0 +1,80 @@
+"""Rows with several labels: one `Dataset` for each label, all with the same points in the same order."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from bnsym.model.classifier import SIGNS
+from bnsym.model.structure import Structure
+from bnsym.multilabel.graphs import check_classes, classes_read
+from bnsym.represent.dataset import Dataset, Target, as_dataset
+from bnsym.support.errors import InputError
+
+Rows = Mapping[str, Dataset]
+
+
+def given(rows: Rows, label: str, earlier: Iterable[str]) -> Dataset:
+    """One label's rows, with the `earlier` labels as further predictors."""
+    data, others = rows[label], {other: rows[other] for other in earlier}
+    return replace(
+        data,
+        predictors={**data.predictors, **{name: other.classes for name, other in others.items()}},
+        indices=np.column_stack([data.indices, *(other.labels > 0 for other in others.values())]),
+    )
+
+
+def jointly(rows: Rows) -> Dataset:
+    """All the rows as one data set, whose class is the last label and whose last predictors are the others."""
+    *others, last = rows
+    return given(rows, last, others)
+
+
+def _distinct(rows: Rows) -> Rows:
+    joint, width = jointly(rows).distinct(), len(next(iter(rows.values())).predictors)
+    signs = [*(np.where(column, np.int8(1), np.int8(-1)) for column in joint.indices.T[width:]), joint.labels]
+    return {
+        label: replace(data, indices=joint.indices[:, :width], labels=own, lines=joint.lines)
+        for (label, data), own in zip(rows.items(), signs, strict=True)
+    }
+
+
+def _read(label: str, target: Target, grid: Structure, graphs: Mapping[str, Structure]) -> Dataset:
+    try:
+        data = target.on(grid) if isinstance(target, Dataset) and len(target) else as_dataset(grid, target)
+    except InputError as error:
+        raise InputError(f"the label {label}: {error}") from error
+    if data.classes == SIGNS:  # they have no names of their own
+        low, high = classes_read(label, graphs)
+        data = replace(data, classes=(low, high))
+    for reader, graph in graphs.items():
+        if label in graph.names:
+            classes_read(label, {reader: graph})
+            check_classes(reader, graph, label, data.classes)
+    return replace(data, class_name=label)
+
+
+def _stranger(rows: Rows) -> str | None:
+    """A label whose rows are not those of the first."""
+    first = next(iter(rows.values()))
+    return next(
+        (label for label, data in rows.items() if not np.array_equal(data.indices, first.indices)), None
+    )
+
+
+def as_rows(targets: Mapping[str, Target], grid: Structure, graphs: Mapping[str, Structure]) -> Rows:
+    """The distinct rows of the targets, in grid order.
+
+    Data sets with the same points in the same order are matched row by row. Other targets are matched by
+    their points, each of which must then have one class of each label.
+    """
+    rows = {label: _read(label, target, grid, graphs) for label, target in targets.items()}
+    if _stranger(rows) is not None:
+        rows = {label: data.distinct() for label, data in rows.items()}
+        if (other := _stranger(rows)) is not None:
+            raise InputError(f"the labels {next(iter(rows))} and {other} are not given on the same points")
+        if any(data.conflict() for data in rows.values()):
+            raise InputError(
+                "a point has both classes of a label, so the data sets need the same rows in order"
+            )
+    return _distinct(rows)

@@ -1,0 +1,106 @@
+"""Chains: each label is the sign of a polynomial in the predictors and earlier labels. Our reconstruction."""
+
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+from sympy import Poly, Symbol, expand
+
+from bnsym import TIE, Chain, Classifier, DecisionPolynomial, Structure, rebuild_chain
+from bnsym.claims import Cases, claim, require, require_equal, small_structures
+
+from . import SOURCE
+from .relevance import Graphs, is_v_free, require_log_odds, sampled
+
+
+def extended(base: Structure, *labels: str) -> Structure:
+    """The graph with these labels as further nodes, without edges."""
+    return Structure(base.predictors | dict.fromkeys(labels, (-1, +1)), base.edges)
+
+
+def placements(h: Structure) -> Iterator[Graphs]:
+    """Chains of two labels a → b, where b has the graph `h` and a is one of its binary nodes."""
+    for node in (name for name in h.names if h.size(name) == 2 and len(h.names) > 1):
+        base = Structure(
+            {n: v for n, v in h.predictors.items() if n != node}, [e for e in h.edges if node not in e]
+        )
+        rename = {name: "a" if name == node else name for name in h.names}
+        values = {rename[name]: (-1, +1) if name == node else v for name, v in h.predictors.items()}
+        yield {"a": base, "b": Structure(values, [(rename[s], rename[t]) for s, t in h.edges])}
+
+
+PLACEMENTS = small_structures(one_valued=False, max_points=(12, 18)).each(
+    "each binary node in turn is an earlier label", placements
+)
+
+
+@claim(
+    "chain-polynomial",
+    title="A chain has a polynomial for each label",
+    statement=r"""A chain of BANs on $H_1, \dots, H_h$ predicts $f_k(x) = \operatorname{sgn} p_k(x, f_1(x), \dots,
+        f_{k-1}(x))$ with $p_k \in P_{H_k}$. So on each region where the earlier labels are constant, $f_k$ is the
+        sign of a polynomial in $x$ alone. Conversely, if no $H_k$ has a V-structure, any such polynomials are the
+        log-odds of a chain. For naive Bayes, $f_k = \operatorname{sgn}(q_k + \sum_{j<k} a_j f_j)$ with
+        $q_k \in P^{NB}$ and numbers $a_j$.""",
+    hypotheses="the tables and the priors are positive",
+    source=SOURCE,
+    provenance="reconstructed",
+    uses=("lemma-9", "theorem-10"),
+    evidence="symbolic",
+    cases=PLACEMENTS,
+)
+def chain_polynomial(graphs: Graphs) -> None:
+    r"""The $k$-th BAN is a single-label classifier whose predictors include the earlier labels, so its log-odds
+    are some $p_k \in P_{H_k}$; and without V-structures every element occurs, independently for each $k$. The
+    chain evaluates $p_k$ at its own earlier predictions. In naive Bayes the label $y_j$ contributes a function
+    of $y_j = \pm 1$ alone, which is $a_j y_j$ plus a constant that joins $q_k$.
+    """
+    chain = Chain(Classifier.symbolic(h).replace(class_name=label) for label, h in graphs.items())
+    require_log_odds(chain.decision_polynomials(), chain.models)
+    last = chain.models["b"]
+    for piece, x in itertools.product(chain.pieces(empty=True)["b"], chain.grid.points()):
+        odds = last.log_joint(x | piece.given, +1) - last.log_joint(x | piece.given, -1)
+        require_equal(piece.polynomial(x), odds, f"the piece for {piece.given} at {x}")
+    if is_v_free(graphs):
+        polynomials = {label: DecisionPolynomial.symbolic(h, label) for label, h in graphs.items()}
+        require_log_odds(polynomials, rebuild_chain(polynomials).models)
+
+
+def with_third_label(graphs: Graphs) -> list[Graphs]:
+    """The chain a → b → c, listed backwards, where c is on a path through the predictors, a and b."""
+    return [
+        {"c": Structure.path(extended(graphs["a"], "a", "b").predictors), "b": graphs["b"], "a": graphs["a"]}
+    ]
+
+
+@chain_polynomial.also(
+    cases=PLACEMENTS.each("a third label reads both", with_third_label), evidence="sampled"
+)
+def predictions_are_signs(graphs: Graphs) -> None:
+    """The prediction, which comes from the tables, follows the recursion and the pieces up to the first tie."""
+    chain = Chain(sampled(graphs), order=["a", "b", "c"])
+    polynomials, pieces = chain.decision_polynomials(), chain.pieces()
+    for x in chain.grid.points():
+        known: dict[str, Any] = dict(x)
+        decision = chain.decision(x)
+        for label in chain.order:
+            known[label] = polynomials[label].sign(known) or TIE
+            require_equal(decision[label], known[label], f"{label} at {x}")
+            signs = [piece.polynomial.sign(x) or TIE for piece in pieces[label] if x in piece.points]
+            require_equal(signs, [known[label]], f"the pieces of {label} at {x}")
+            if known[label] is TIE:
+                break
+
+
+@chain_polynomial.also(
+    cases=Cases("naive Bayes on up to two predictors", map(Structure, ([2], [3], [2, 2], [2, 3]))),
+    evidence="symbolic",
+)
+def naive_bayes_is_affine(base: Structure) -> None:
+    """In SymPy, the third label's polynomial is affine in the earlier two, with slopes that do not depend on x."""
+    p = Poly(DecisionPolynomial.symbolic(extended(base, "a", "b")).as_expr(), Symbol("a"), Symbol("b"))
+    require_equal(set(p.monoms()), {(0, 0), (1, 0), (0, 1)}, "the monomials in the labels")
+    for slope in (p.nth(1, 0), p.nth(0, 1)):
+        require(not {s.name for s in slope.free_symbols} & set(base.names), f"the slope {slope} depends on x")
+    q = DecisionPolynomial.from_expr(base, p.nth(0, 0))
+    require_equal(expand(q.as_expr() - p.nth(0, 0)), 0, "q against a naive Bayes polynomial")
