@@ -13,7 +13,7 @@ from bnsym.counting.count import FunctionCount, count_functions
 from bnsym.counting.listing import list_functions
 from bnsym.counting.powers import BoundTexts
 from bnsym.model.structure import Structure
-from bnsym.support.errors import InputError
+from bnsym.support.errors import InputError, LimitError
 from bnsym.support.limits import Budget, check_limit
 from bnsym.support.text import number_text
 
@@ -52,11 +52,15 @@ def _polynomial_text(coefficients: tuple[int, ...]) -> str:
 
 def _count_json(found: FunctionCount) -> dict[str, Any]:
     polynomial = found.characteristic_polynomial
+    try:
+        upper = number_text(found.bounds.upper)
+    except LimitError:  # a closed form can reach further than the sum for C(M, D)
+        upper = None
     return {
         "count": number_text(found.count),
         "span_count": number_text(found.span_count),
-        "lower_bound": number_text(found.bounds.lower),
-        "upper_bound": number_text(found.bounds.upper),
+        "lower_bound": number_text(2**found.parameters),
+        "upper_bound": upper,
         "points": found.points,
         "parameters": found.parameters,
         "dimension": found.dimension,

@@ -1,8 +1,6 @@
 """Naive Bayes on two predictors, whose arrangement is that of the complete bipartite graph K(m, n)."""
 
-import math
-
-from flint import fmpz_poly
+from flint import fmpz, fmpz_poly
 
 
 def _stirling_row(m: int) -> list[int]:
@@ -20,7 +18,8 @@ def poly_bernoulli(m: int, n: int) -> int:
     46
     """
     m, n = sorted((m, n))
-    return sum((-1) ** (m - k) * math.factorial(k) * s * (k + 1) ** n for k, s in enumerate(_stirling_row(m)))
+    row = enumerate(_stirling_row(m))
+    return int(sum((-1) ** (m - k) * fmpz.fac_ui(k) * s * fmpz(k + 1) ** n for k, s in row))
 
 
 def bipartite_whitney_numbers(m: int, n: int) -> tuple[int, ...]:

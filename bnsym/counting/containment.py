@@ -8,6 +8,7 @@ import numpy as np
 
 from bnsym.counting.chambers import signs
 from bnsym.counting.count import count_functions, listable_count
+from bnsym.counting.engine import check_budget
 from bnsym.counting.layout import Layout
 from bnsym.counting.listing import function_masks
 from bnsym.counting.orbits import MAX_SORTED_FUNCTIONS
@@ -135,5 +136,5 @@ def compare_structures(
     if list(check_structure(first).predictors.items()) != list(check_structure(second).predictors.items()):
         raise InputError("the two structures must have the same predictors and values, in the same order")
     if span or (first.is_v_free() and second.is_v_free()):
-        return _compare_spans(first, second, span, jobs, budget or Budget(), progress)
-    return _compare_lists(first, second, budget or Budget(), progress)
+        return _compare_spans(first, second, span, jobs, check_budget(budget), progress)
+    return _compare_lists(first, second, check_budget(budget), progress)

@@ -7,7 +7,7 @@ from typing import Any
 
 from bnsym.counting import closed_forms
 from bnsym.counting.chambers import count_chambers
-from bnsym.counting.engine import Settings, whitney_of
+from bnsym.counting.engine import Settings, check_budget, whitney_of
 from bnsym.counting.layout import Layout
 from bnsym.counting.orbits import MAX_SORTED_FUNCTIONS
 from bnsym.counting.powers import BoundTexts
@@ -72,7 +72,7 @@ def bound_texts(structure: Structure) -> BoundTexts:
 
 def _check_digits(copies: int, digits_each: float) -> None:
     digits = copies * math.ceil(1000 * digits_each) // 1000
-    check_limit(digits, MAX_DIGITS, "the number of its digits")
+    check_limit(digits, MAX_DIGITS, "the estimate of its digits")
 
 
 def _closed_form(layout: Layout, copies: int) -> tuple[int, int, tuple[int, ...] | None]:
@@ -139,7 +139,8 @@ def listable_count(structure: Structure, budget: Budget) -> int:
 def _count_inducible(structure: Structure, settings: Settings, shortcuts: bool) -> FunctionCount:
     part, copies = _without_common_roots(structure) if shortcuts else (structure, 1)
     candidates = listable_count(part, settings.budget)
-    span = _count_span(structure, replace(settings, checkpoint=None, scheduler=None), shortcuts)
+    plain = Settings(budget=settings.budget, plain_reach=2**MAX_DECIDED_POINTS)
+    span = _count_span(structure, plain, shortcuts)
 
     from bnsym.counting.inducible import count_inducible
 
@@ -194,7 +195,7 @@ def count_functions(
     (644, Bounds(lower=32, upper=1124), (1, -12, 66, -187, 255, -123))
     """
     check_structure(structure)
-    settings = Settings(worker_count(jobs), budget or Budget(), progress, checkpoint, scheduler, symmetry)
+    settings = Settings(worker_count(jobs), check_budget(budget), progress, checkpoint, scheduler, symmetry)
     if checkpoint is not None:
         check_writable(checkpoint)
     try:

@@ -9,23 +9,23 @@ from bnsym.counting.chambers import whitney_numbers
 from bnsym.counting.geometry import build_geometry, cell_group
 from bnsym.counting.layout import Layout
 from bnsym.exact.orthants import orthant_bound
+from bnsym.support.errors import InputError
 from bnsym.support.files import FilePath
 from bnsym.support.limits import Budget, check_limit
 from bnsym.support.progress import Progress, silent
+from bnsym.support.text import shown
 
 #: Points and dimension of a layout that is walked. The first also keeps the kernel's hash tables half empty.
 MAX_WALK_POINTS, MAX_WALK_DIMENSION = 1024, 64
 #: The estimate of the work: subsets of D − 2 points, over the order of the group.
 MAX_WALK_WORK = 5 * 10**11
-#: While C(M, D) is at most this, plain Python finishes before Numba would have loaded.
-_SMALL = 2**22
 
 DELETION, WALK = "deletion and restriction", "walk over orbits of flats"
 
 
 @dataclass(frozen=True)
 class Settings:
-    """How a count is run. None of this changes its result; `count_functions` describes each field."""
+    """How a count is run. None of this changes its result; `count_functions` describes the fields."""
 
     jobs: int | None = None
     budget: Budget = field(default_factory=Budget)
@@ -33,6 +33,15 @@ class Settings:
     checkpoint: FilePath | None = None
     scheduler: Any = None
     symmetry: bool = True
+    #: The C(M, D) up to which deletion and restriction is used. The default finishes before Numba would load.
+    plain_reach: int = 2**22
+
+
+def check_budget(budget: Budget | None) -> Budget:
+    """The budget itself, or one without bounds for `None`."""
+    if budget is None or isinstance(budget, Budget):
+        return budget or Budget()
+    raise InputError(f"the budget must be a Budget, such as Budget(seconds=60), not {shown(budget)}")
 
 
 def _checked_dimension(layout: Layout) -> int:
@@ -69,6 +78,6 @@ def whitney_of(layout: Layout, settings: Settings) -> tuple[tuple[int, ...], str
     """The Whitney numbers of a layout, with no closed form, and the name of the method that gave them."""
     dimension = _checked_dimension(layout)
     is_plain = settings.checkpoint is None and settings.scheduler is None
-    if dimension < 3 or (is_plain and orthant_bound(layout.grid_size, dimension) <= _SMALL):
+    if dimension < 3 or (is_plain and orthant_bound(layout.grid_size, dimension) <= settings.plain_reach):
         return whitney_numbers(layout.space.design_matrix(), budget=settings.budget), DELETION
     return walk_flats(layout, settings), WALK

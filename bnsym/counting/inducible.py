@@ -15,7 +15,7 @@ from bnsym.model.structure import Structure
 from bnsym.represent.answers import Representable
 from bnsym.represent.decide import representability
 from bnsym.support.documents import check_format, check_keys, read_document, write_document
-from bnsym.support.errors import GaveUpError, InputError, InternalError
+from bnsym.support.errors import InputError, InternalError
 from bnsym.support.files import FilePath
 from bnsym.support.limits import Budget
 
@@ -102,10 +102,8 @@ def count_inducible(structure: Structure, span_count: int, settings: Settings) -
         with open_pool(settings.jobs, settings.scheduler) as pool:
             for decided in pool.results(_decide, units, report):
                 verdicts.add(decided)
-    except (KeyboardInterrupt, GaveUpError):
+    finally:
         verdicts.save()
-        raise
-    verdicts.save()
     if listed != span_count:
         raise InternalError(f"the orbits hold {listed:,} functions, but {span_count:,} were counted")
     return sum(size for mask, size in sizes.items() if verdicts.known[mask]), len(sizes)

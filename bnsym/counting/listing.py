@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterator
 
 from bnsym.counting.chambers import signs
+from bnsym.counting.engine import check_budget
 from bnsym.counting.orbits import orbits, span_masks
 from bnsym.counting.symmetry import symmetries
 from bnsym.model.structure import Structure, check_structure
@@ -49,7 +50,7 @@ def list_functions(
     [(-1, -1, -1, -1), (1, -1, -1, -1), (1, 1, -1, -1)]
     """
     check_structure(structure)
-    budget = budget or Budget()
+    budget = check_budget(budget)
     if up_to_symmetry:
         masks = (orbit[0] for orbit in function_orbits(structure, span, budget))
         return (signs(mask, structure.grid_size) for mask in masks)

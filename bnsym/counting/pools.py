@@ -70,10 +70,13 @@ def _dask_pool(scheduler: Any) -> Iterator[Pool]:
         elif not isinstance(scheduler, distributed.Client):
             raise InputError(f"the scheduler must be an address or a Dask Client, not {shown(scheduler)}")
         executor = client.get_executor(pure=False)
-        stack.callback(executor.shutdown, wait=False)
+        stack.callback(lambda: client.status == "running" and executor.shutdown(wait=False))
         try:
             yield Pool(executor, lambda: max(1, sum(client.nthreads().values())), is_local=False)
-        except (distributed.KilledWorker, CancelledError, OSError) as error:
+        except Exception as error:
+            is_lost = isinstance(error, distributed.KilledWorker | CancelledError | OSError)
+            if client.status == "running" and not is_lost:
+                raise
             raise GaveUpError(f"gave up counting: the Dask cluster failed ({shown(error, 200)})") from error
 
 

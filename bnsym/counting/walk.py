@@ -77,8 +77,8 @@ class Walk:
                 self._walk_rank(pool, budget, progress, checkpoint)
                 with _uninterrupted():
                     self._close_rank()
-        except (KeyboardInterrupt, GaveUpError):
-            if checkpoint:
+        except BaseException as error:
+            if checkpoint and not isinstance(error, InternalError):
                 checkpoint.save(self.snapshot())
             raise
         if checkpoint:
@@ -103,10 +103,10 @@ class Walk:
         is_quick = pool.is_local and rank > 0 and len(flats) * self._points**2 <= _QUICK_COST
         for covers, totals in starmap(expand, units) if is_quick else pool.results(expand, units, report):
             self._check_memory(task, budget, len(covers))
+            after = self._pending[step:], (self._totals + totals) % self._geometry.primes
             with _uninterrupted():
                 self._found.add(covers)
-                self._totals = (self._totals + totals) % self._geometry.primes
-                self._pending = self._pending[step:]
+                self._pending, self._totals = after
             if checkpoint and checkpoint.is_due():
                 checkpoint.save(self.snapshot())
 
