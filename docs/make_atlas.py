@@ -27,7 +27,7 @@ PAGE = """\
 
 How many decision functions, without ties, the BANs on a graph induce, beside the bounds 2^d and C(M, d) of
 Varando, Bielza and Larrañaga (JMLR 16, 2015, Corollary 18). There are M points and 2^M functions in all.
-[Counting](counting.md) describes the methods. This command, which takes a few minutes, writes this page:
+[Counting](counting.md) describes the methods. This command, which takes about a minute, writes this page:
 
 ```sh
 python docs/make_atlas.py
