@@ -18,7 +18,7 @@ def _own_normaliser(amount: Coefficient, column: Table) -> Normaliser | None:
     return next((atom for atom in amount.terms if type(atom) is Normaliser and atom not in inherited), None)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class RebuildStep:
     """How one predictor got its tables. For class −1 they are uniform."""
 
@@ -56,6 +56,8 @@ class RebuildStep:
         lines += [f"for C=-1 each entry is 1/{g.size(name)}", f"log Z moves into {target}"]
         return "\n  ".join([f"{name}:", *lines])
 
+    __repr__ = __str__
+
     def _repr_markdown_(self) -> str:
         from bnsym.exact.to_sympy import definition_exprs, latex, positive_expr
         from bnsym.model.table_latex import aligned, column_rows, definition_rows
@@ -81,7 +83,7 @@ class RebuildStep:
         )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class RebuildSteps:
     """The steps of a rebuild, children before parents, and their result. It indexes like a list of steps."""
 
@@ -98,6 +100,8 @@ class RebuildSteps:
 
     def __str__(self) -> str:
         return "\n".join([*map(str, self.steps), f"prior log-odds = {self.prior_log_odds}"])
+
+    __repr__ = __str__
 
     def _repr_markdown_(self) -> str:
         from bnsym.exact.to_sympy import latex
