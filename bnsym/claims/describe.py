@@ -61,7 +61,7 @@ def provenance_text(result: Result) -> str:
     """The source, and whose statement it is."""
     claim = result.claim
     whose = RECONSTRUCTION_NOTE if claim.provenance is Provenance.RECONSTRUCTED else claim.provenance.value
-    return f"{claim.source} ({whose})" if claim.source else whose
+    return f"{claim.source}; {whose}" if claim.source else whose
 
 
 def sections(result: Result) -> list[tuple[str, str, bool]]:

@@ -73,7 +73,7 @@ def _overview(results: Sequence[Result]) -> str:
 def _graph(results: Sequence[Result]) -> str:
     layout, colours = claims_layout(results)
     parts = [
-        f'<svg viewBox="0 0 {layout.width:.1f} {layout.height:.1f}" style="max-width:{layout.width / 2:.0f}rem" '
+        f'<svg viewBox="0 0 {layout.width:.1f} {layout.height:.1f}" style="--width:{layout.width / 2:.0f}rem" '
         'role="group" aria-label="Which claims each claim uses">',
         '<marker id="arrow.head" viewBox="0 0 2 2" refX="2" refY="1" markerWidth="7" markerHeight="7" orient="auto">'
         '<path d="M0 0L2 1L0 2z" fill="#555"/></marker>',
