@@ -2,23 +2,32 @@
 
 import csv
 import io
+from collections import Counter
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
 import click
+import numpy as np
 
 from bnsym.cli.data_options import data_options
-from bnsym.cli.models import about, decision_json, model_options, read_classifier
+from bnsym.cli.models import about, check_classifier, decision_json, model_options, with_threshold
 from bnsym.cli.options import json_option, seconds_option
 from bnsym.cli.output import print_json, print_table, progress_display
-from bnsym.io.data import read_data
-from bnsym.model.outcomes import Undecided
+from bnsym.cli.rows import read_rows
+from bnsym.io.models import read_model
+from bnsym.io.table import DataTable
+from bnsym.model.structure import Index
 from bnsym.model.values import value_text
+from bnsym.multilabel.classifiers import Multilabel
 from bnsym.networks.classification import Classification, classify
+from bnsym.networks.classifier import Model
+from bnsym.networks.rows import MISSING, encode_rows
+from bnsym.support.errors import InputError
 from bnsym.support.files import check_writable, write_text
 from bnsym.support.limits import Budget
-from bnsym.support.text import csv_text, number_text, plural
+from bnsym.support.text import csv_text, number_text
 
 #: The longest probability that a table shows exactly without ``--exact``.
 _SHORT = 21
@@ -51,17 +60,56 @@ def _records(
     return [made[id(posterior)] for posterior in posteriors]
 
 
-def _cells(
-    records: list[dict[str, Any]], labels: list[str], name: Callable[[str], str]
-) -> Iterator[list[Any]]:
-    for number, record in enumerate(records, 1):
-        posterior = (record.get("posterior") or dict.fromkeys(labels, "")).values()
-        yield [number, record["outcome"], name(record["decision"] or ""), *posterior]
+class _Answers(NamedTuple):
+    """For each row a JSON object; and the same as a table, given how to write a name."""
+
+    records: list[dict[str, Any]]
+    header: list[str]
+    cells: Callable[[dict[str, Any], Callable[[str], str]], list[str]]
 
 
-def _summary(result: Classification) -> str:
-    undecided = [f"{count:,} {kind}" for kind in Undecided if (count := result.decisions.count(kind))]
-    return ", ".join([plural(len(result), "row"), *undecided])
+def _one_class(model: Model, table: DataTable, budget: Budget, text: Callable[[Any], str] | None) -> _Answers:
+    """Without `text`, which writes a probability, the decisions alone."""
+    with progress_display() as progress:
+        result = classify(model, table, budget=budget, progress=progress)
+        posteriors = result.posteriors(budget=budget, progress=progress) if text else None
+    labels = list(map(value_text, result.classes)) if text else []
+
+    def cells(record: dict[str, Any], name: Callable[[str], str]) -> list[str]:
+        posterior = record.get("posterior") or dict.fromkeys(labels, "")
+        return [name(record["decision"] or ""), *posterior.values()]
+
+    return _Answers(
+        _records(result, posteriors, text or str), ["decision", *(f"P({c})" for c in labels)], cells
+    )
+
+
+def _several_labels(model: Multilabel, table: DataTable, budget: Budget) -> _Answers:
+    """Each label's class, or null for a tie."""
+    g = model.grid
+    codes = encode_rows(table, g, ignored=model.labels)
+    for row, column in np.argwhere(codes == MISSING)[:1]:
+        raise InputError(
+            f"{table.path}, line {table.lines[row]}: {g.names[column]} is missing, and a model with several labels "
+            "needs complete rows; choose one label with --class to sum it out"
+        )
+
+    @cache
+    def record(index: Index) -> dict[str, Any]:
+        budget.check("classifying")
+        found = {label: decision_json(c)["decision"] for label, c in model.decision(g.point(index)).items()}
+        return {"outcome": "tie" if None in found.values() else "decided", "decision": found}
+
+    records = [record(tuple(index)) for index in codes.tolist()]
+    return _Answers(
+        records, list(model.labels), lambda r, name: [name(c or "") for c in r["decision"].values()]
+    )
+
+
+def _lines(answers: _Answers, name: Callable[[str], str]) -> Iterator[list[Any]]:
+    yield ["row", "outcome", *map(name, answers.header)]
+    for number, record in enumerate(answers.records, 1):
+        yield [number, record["outcome"], *answers.cells(record, name)]
 
 
 @click.command("classify")
@@ -94,21 +142,24 @@ def command(
     if output is not None:
         check_writable(output, path, data)
     budget = Budget(seconds)
-    model = read_classifier(path, class_variable, threshold, positive)
-    table = read_data(data, **reading)
-    with progress_display() as progress:
-        result = classify(model, table, budget=budget, progress=progress)
-        posteriors = None if decisions_only else result.posteriors(budget=budget, progress=progress)
-    records = _records(result, posteriors, _exact_text if exact or output or as_json else _short_text)
-    labels = [] if decisions_only else list(map(value_text, result.classes))
-    header = ["row", "outcome", "decision", *(f"P({label})" for label in labels)]
-    if output is not None:
-        text = io.StringIO()
-        csv.writer(text, lineterminator="\n").writerows([header, *_cells(records, labels, csv_text)])
-        write_text(output, text.getvalue())
-    if as_json:
-        print_json({"rows": records})
-    elif output is not None:
-        click.echo(f"wrote {output} ({_summary(result)})")
+    model = read_model(path, class_variable)
+    if isinstance(model, Multilabel) and threshold is None and positive is None:
+        answers = _several_labels(model, read_rows(data, **reading), budget)
     else:
-        print_table(_cells(records, labels, str), header)
+        model = with_threshold(check_classifier(model, path), threshold, positive)
+        text = None if decisions_only else _exact_text if exact or output or as_json else _short_text
+        answers = _one_class(model, read_rows(data, **reading), budget, text)
+    if output is not None:
+        content = io.StringIO()
+        csv.writer(content, lineterminator="\n").writerows(_lines(answers, csv_text))
+        write_text(output, content.getvalue())
+    if as_json:
+        print_json({"rows": answers.records})
+    elif output is not None:
+        counts = Counter(record["outcome"] for record in answers.records)
+        click.echo(
+            f"wrote {output} ({', '.join(f'{count:,} {outcome}' for outcome, count in counts.items())})"
+        )
+    else:
+        header, *rows = _lines(answers, str)
+        print_table(rows, header)

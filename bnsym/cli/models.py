@@ -52,7 +52,7 @@ def check_classifier(model: object, path: str) -> Model:
             "Structure": "a structure, which has no probabilities",
         }
         raise InputError(
-            f"{path} holds {advice.get(type(model).__name__, 'several labels, but this needs one class')}"
+            f"{path} holds {advice.get(type(model).__name__, 'several labels; choose one with --class')}"
         )
     return model
 

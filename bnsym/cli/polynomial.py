@@ -16,6 +16,7 @@ from bnsym.model.polynomial import DecisionPolynomial
 from bnsym.model.polynomial_text import FORMS
 from bnsym.model.structure import Structure
 from bnsym.model.values import Values, value_text
+from bnsym.multilabel.classifiers import Multilabel
 from bnsym.networks.classifier import Model
 from bnsym.support.errors import InputError
 from bnsym.support.limits import check_limit
@@ -59,6 +60,8 @@ def _items(
         if (threshold, positive, negative) != (None, None, None):
             raise InputError(f"{path} has no classes, so --threshold, --positive and --negative do not apply")
         return [_Item(DecisionPolynomial.symbolic(model) if isinstance(model, Structure) else model, {})]
+    if isinstance(model, Multilabel) and (threshold, positive, negative) == (None, None, None):
+        return [item for base in model.models.values() for item in _pairs(base, None, None)]
     model = check_classifier(model, path)
     if threshold is not None:
         if positive is None and negative is not None and len(model.classes) == 2:

@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 
 from bnsym.io import native
 from bnsym.io.formats import bif, document, hugin, spelling, uai, xdsl, xmlbif
-from bnsym.io.formats.draft import MAX_NETWORK_BYTES
+from bnsym.io.formats.draft import MAX_NETWORK_BYTES, check_text_size
 from bnsym.io.formats.rounding import decimal_columns, decimal_text
 from bnsym.model.values import value_text
+from bnsym.multilabel.classifiers import Multilabel
 from bnsym.networks.classifier import Model, NetworkClassifier, as_network
 from bnsym.networks.network import Network
 from bnsym.support.documents import read_document, write_document
@@ -122,7 +123,17 @@ def _read(path: FilePath) -> Any:
         )
     if name == "json":
         return _read_json(path)
+    check_text_size(text, str(path))
     return spelling.with_true_names(_FORMATS[name].read(text, str(path)), text, str(path))
+
+
+def _one_label(model: Multilabel, label: str, path: FilePath) -> Model:
+    if label not in model.labels:
+        raise InputError(f"{path} has no label {shown(label)}; {suggestion(label, model.labels)}")
+    if earlier := [name for name in model.labels if name in model.models[label].structure.names]:
+        note = f"the model of {label} alone takes the earlier labels ({listing(earlier)}) as inputs, not as predictions"
+        warnings.warn(note, BnsymWarning, stacklevel=3)
+    return model.models[label]
 
 
 def read_model(path: FilePath, class_variable: str | None = None) -> Any:
@@ -135,9 +146,12 @@ def read_model(path: FilePath, class_variable: str | None = None) -> Any:
     -------
     A `NetworkClassifier` for a network and a `class_variable`, and a `Network` without one. A JSON file gives
     what it holds, such as a `Classifier` or a `DecisionPolynomial`; if `class_variable` names one of a
-    classifier's predictors, the same distribution comes as a classifier for that.
+    classifier's predictors, the same distribution comes as a classifier for that. In a model with several labels,
+    it picks the classifier of one.
     """
     model = _read(path)
+    if class_variable is not None and isinstance(model, Multilabel):
+        return _one_label(model, class_variable, path)
     if class_variable is None or not isinstance(model, Model | Network):
         return model
     name = value_text(class_variable)

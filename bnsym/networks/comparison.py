@@ -117,19 +117,22 @@ def _has_equal_odds(question: _Disagreement, budget: Budget) -> bool:
     The logarithm of the quotient of their odds is a sum of functions of the terms' scopes. Such a sum is 0
     everywhere if it is 0 wherever all predictors outside one scope have their first value.
     """
-    quotients = []
+    quotients, at_origin = {}, 1
     for term in question.terms:
         is_zero, its_zero = np.split(term.logs == -np.inf, 2, axis=-1)
         if (is_zero != its_zero).any():
             return False
         first, second = (np.where(is_zero, fmpq(1), half) for half in np.split(term.exact, 2, axis=-1))
         quotient = first * second[..., :1] / (second * first[..., :1])
-        if not (quotient == 1).all():
-            quotients.append((term.scope, quotient))
-    for scope, product in quotients:
+        origin = quotient[(0,) * len(term.scope)]
+        quotients[term.scope], at_origin = quotient / origin, at_origin * origin
+    if not np.all(at_origin == 1):
+        return False
+    for scope, product in quotients.items():
         budget.check(question.task)
-        for other, quotient in quotients:
-            if other != scope:
+        members = set(scope)
+        for other, quotient in quotients.items():
+            if other != scope and not members.isdisjoint(other):
                 part = quotient[tuple(slice(None) if v in scope else 0 for v in other)]
                 product = product * part[tuple(slice(None) if v in other else None for v in scope)]
         if not (product == 1).all():

@@ -11,6 +11,7 @@ from flint import fmpq
 from bnsym.exact.coefficients import to_fmpq, to_fraction
 from bnsym.exact.tables import map_table
 from bnsym.model.structure import Point, Structure
+from bnsym.model.values import value_text
 from bnsym.networks.arrays import group_numbers
 from bnsym.networks.network import Network
 from bnsym.networks.rows import MISSING, StateMatcher
@@ -138,7 +139,7 @@ def point_joints(
 ) -> list[Fraction]:
     """P(point, c) for each class. A predictor that is left out, or marked as missing, is summed out."""
     if hasattr(point, "keys"):
-        cells = dict(point)
+        cells = {value_text(name): cell for name, cell in dict(point).items()}
     elif isinstance(point, str) or not hasattr(point, "__len__") or len(point) != len(predictors.names):
         raise InputError(
             f"a point needs one value for each of {listing(predictors.names)}, not {shown(point)}"

@@ -33,6 +33,9 @@ class Power:
     def __truediv__(self, other: Any) -> Power:
         return Power(self.exponent - _exponent(other))
 
+    def __rtruediv__(self, other: Any) -> Any:
+        return Power(-self.exponent) * other
+
     def __eq__(self, other: object) -> bool:
         return bool(other) and self.exponent == _exponent(other)
 

@@ -1,5 +1,6 @@
 """Rows of data, in any of the forms that users have, as positions of values."""
 
+import unicodedata
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
@@ -23,7 +24,7 @@ _Column = tuple[Sequence[Any], np.ndarray]
 
 def _plain(value: object) -> object:
     """A state without what programs add to it: Weka's quotes, or the ``.0`` of a column with gaps."""
-    text = value_text(value).replace("\\", "").strip("'\" ")
+    text = unicodedata.normalize("NFC", value_text(value)).replace("\\", "").strip("'\" ")
     number = as_rational(text) if len(text) < 100 and "e" not in text.lower() else None
     return text if number is None else number
 
@@ -85,8 +86,10 @@ def _named_columns(data: Any, names: Sequence[str]) -> Mapping[str, Any]:
     if hasattr(data, "toarray"):
         data = data.toarray()
     if isinstance(data, np.ndarray) and data.shape[1:] == (len(names),):
-        blocks = [np.asarray(data[k : k + 2048]).T.copy() for k in range(0, len(data) or 1, 2048)]
-        return dict(zip(names, np.concatenate(blocks, axis=1), strict=True))  # each block stays in the cache
+        turned = np.empty(data.shape[::-1], dtype=data.dtype)
+        for k in range(0, len(data), 2048):  # a block stays in the cache while it is turned
+            turned[:, k : k + 2048] = data[k : k + 2048].T
+        return dict(zip(names, turned, strict=True))
     rows = list(data)
     if rows and all(isinstance(row, Mapping) for row in rows):
         return {str(key): [row.get(key) for row in rows] for key in {key: 0 for row in rows for key in row}}

@@ -89,8 +89,9 @@ class _Entry:
         g = model.network.structure
         parents = g.parents(name)
         if not isinstance(given, Mapping) or set(given) != set(parents):
-            wanted = f"a value for each of its parents, {listing(parents)}" if parents else "nothing given"
-            raise InputError(f"an entry in the table of {name} needs {wanted}, but has {shown(given, 100)}")
+            wanted = f"a value for each of its parents, {listing(parents)}" if parents else "no parents"
+            found = shown(given, 100) if given else "none"
+            raise InputError(f"an entry in the table of {name} needs {wanted}, but was given {found}")
         if g.size(name) == 1:
             raise InputError(f"{name} has a single value, so its probability cannot move")
         self._model, self._name = model, name

@@ -21,6 +21,8 @@ from bnsym.support.text import listing, plural, shown, suggestion
 TOLERANCE = Fraction(1, 1000)
 #: Bytes in a network file, after decompression.
 MAX_NETWORK_BYTES = 2**26
+#: Brackets, quotes and semicolons in a network file, each of which a parser keeps; and likewise its words.
+MAX_MARKS, MAX_WORDS = 2**21, 2**23
 #: Parents of one variable.
 MAX_PARENTS = 24
 #: Digits of all the numbers in one network, counting those that an exponent stands for.
@@ -36,6 +38,14 @@ def words(text: str, line: int) -> list[Word]:
     """What stands between spaces or commas in `text`, which begins on `line`."""
     parts = text.replace(",", " ").split("\n")
     return [(word, number) for number, part in enumerate(parts, line) for word in part.split()]
+
+
+def check_text_size(text: str, path: str) -> None:
+    """Refuse a text whose parse would take far more memory than any network within the limits needs."""
+    marks = sum(map(text.count, '(){};"<'))
+    check_limit(marks, MAX_MARKS, f"the number of brackets, quotes and semicolons in {path}")
+    if len(text) > MAX_WORDS and len(text.replace(",", " ").split(None, MAX_WORDS)) > MAX_WORDS:
+        raise LimitError(f"{path} holds more than the limit of {MAX_WORDS:,} words and numbers")
 
 
 def _brief(number: Fraction) -> str:
@@ -84,6 +94,16 @@ class Draft:
         return self.error(
             line, f"{name} is a node of the kind {kind!r}; only discrete chance nodes can be read"
         )
+
+    def note_agrum(self) -> None:
+        """Point out a file by aGrUM, which in UAI and XDSL lists parents in the opposite order to its tables."""
+        if any(len(table.parents) > 1 for table in self._tables.values()):
+            warnings.warn(
+                f"{self.source} looks written by aGrUM, whose version 3.3 lists parents in the wrong order in this "
+                "format; it was read as it stands, so prefer a copy in BIF",
+                BnsymWarning,
+                stacklevel=2,
+            )
 
     def add_variable(self, name: str, states: Sequence[object] | int, line: int) -> None:
         """Declare a variable with its states, or with their number."""

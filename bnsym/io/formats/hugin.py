@@ -20,7 +20,7 @@ from bnsym.support.text import shown
 _GRAMMAR = r"""
 start: (block | potential | class)*
 class: "class" WORD "{" (attribute | block | potential)* "}"
-block: WORD+ "{" attribute* "}"
+block: WORD~1..3 "{" attribute* "}"
 potential: "potential" FAMILY "{" attribute* "}"
 attribute: WORD "=" (OPEN | CLOSE | STRING | ITEMS)* ";"
 

@@ -5,6 +5,7 @@ A name that had to change is recorded in a comment, from which bnsym restores it
 
 import json
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -43,16 +44,16 @@ class Spelt:
 def _acceptable(names: Sequence[str], pattern: str, prefix: str) -> list[str]:
     """Distinct names that match `pattern`; the same ones wherever they do already."""
     taken = {name.lower() for name in names if re.fullmatch(pattern, name)}
+    repeats: Counter[str] = Counter()
     result = []
     for name in names:
         if not re.fullmatch(pattern, name):
             spelt = re.sub(r"[<>]=?|[+?]", lambda match: f"_{_WORDS[match[0]]}_", name)
             stem = re.sub(r"[^A-Za-z0-9]+", "_", spelt).strip("_")
             name = stem = stem if re.fullmatch(pattern, stem) else f"{prefix}_{stem}"
-            number = 1
             while name.lower() in taken:
-                number += 1
-                name = f"{stem}_{number}"
+                repeats[stem] += 1
+                name = f"{stem}_{repeats[stem] + 1}"
             taken.add(name.lower())
         result.append(name)
     return result

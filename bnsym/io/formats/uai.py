@@ -12,6 +12,9 @@ from bnsym.io.formats.spelling import Spelt
 from bnsym.networks.network import Network
 from bnsym.support.text import shown
 
+# aGrUM names the child in a comment.
+_AGRUM_SCOPE = re.compile(r"^[0-9]+(?: [0-9]+)++   # ", re.MULTILINE)
+
 
 class _Stream:
     def __init__(self, text: str, draft: Draft) -> None:
@@ -60,6 +63,8 @@ def read_uai(text: str, path: str) -> Network:
         draft.check_count(what, stream.integer(f"the size of {what}"), size, line := stream.line)
         draft.add_table(name, parents, stream.take(size, f"the end of {what}"), line)
     stream.check_end()
+    if _AGRUM_SCOPE.search(text):
+        draft.note_agrum()
     return draft.network()
 
 

@@ -46,6 +46,11 @@ def read_xdsl(text: str, path: str) -> Network:
         else:
             entries = _certain_entries(node, name, parents, draft)
         draft.add_table(name, parents, entries, node.line)
+    makers = (
+        genie.attributes.get("app", "") for part in root.all("extensions") for genie in part.all("genie")
+    )
+    if any("agrum" in maker.lower() for maker in makers):
+        draft.note_agrum()
     return draft.network()
 
 
