@@ -59,7 +59,7 @@ def check_reading(graphs: Mapping[str, Structure], order: Sequence[str] | None) 
                 raise InputError(f"the graph of {label} uses {label} itself as a predictor")
             if order is None:
                 raise InputError(
-                    f"the graph of {label} uses the label {other}, which only a chain allows, not binary relevance"
+                    f"the graph of {label} uses the label {other}, which only a chain in a given order allows"
                 )
             if order.index(other) > order.index(label):
                 raise InputError(
