@@ -12,7 +12,7 @@ from bnsym.exact.tables import map_table
 from bnsym.model.classifier import Classifier
 from bnsym.model.structure import Structure
 from bnsym.multilabel.classifiers import BinaryRelevance, Chain
-from bnsym.networks.classifier import Model, NetworkClassifier, with_class
+from bnsym.networks.classifier import Model, NetworkClassifier, unused_name, with_class
 from bnsym.networks.network import Network
 from bnsym.support.errors import BnsymWarning, InputError
 from bnsym.support.extras import import_extra
@@ -203,7 +203,5 @@ def from_sklearn(
     _note_binarising(bases[0])
     if is_multilabel:
         return _multilabel(estimator, names, _names(label_names, len(bases), "y", "label_names"))
-    if class_name is None:
-        class_name = next(name for k in range(len(names) + 1) if (name := "C" + "_" * k) not in names)
-    model = _naive_bayes(estimator, names, class_name, {})
+    model = _naive_bayes(estimator, names, unused_name("C", names) if class_name is None else class_name, {})
     return model.to_classifier() if model.is_ban() else model

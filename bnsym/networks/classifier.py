@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Collection
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
@@ -218,6 +219,13 @@ def with_class(structure: Structure, name: str, classes: Any) -> Structure:
     return Structure({name: classes, **structure.predictors}, edges)
 
 
+def unused_name(name: str, taken: Collection[str]) -> str:
+    """`name`, with as many underscores after it as set it apart from those `taken`."""
+    while name in taken:
+        name += "_"
+    return name
+
+
 def check_model(model: object) -> Model:
     """A classifier in the form that the algorithms here work on: a network, if it can be one."""
     if isinstance(model, Network):
@@ -226,7 +234,9 @@ def check_model(model: object) -> Model:
         raise InputError(f"expected a Classifier or a NetworkClassifier, not {shown(model)}")
     if isinstance(model, NetworkClassifier) or model.is_weighted() or not model.is_rational():
         return model
-    return model if model.class_name in model.structure.names else NetworkClassifier.from_classifier(model)
+    if model.class_name in model.structure.names:
+        model = model.replace(class_name=unused_name(model.class_name, model.structure.names))
+    return NetworkClassifier.from_classifier(model)
 
 
 def as_network(model: object) -> NetworkClassifier:
