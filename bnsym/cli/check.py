@@ -1,36 +1,31 @@
 """``bnsym check``: verify a certificate, and that it is about a given data file."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import click
 
 from bnsym.cli.data_options import data_options
+from bnsym.cli.labels_check import bundle_json, bundle_lines, table_difference
 from bnsym.cli.options import json_option
 from bnsym.cli.output import print_json
 from bnsym.io.data import DataTable, read_data
-from bnsym.io.labelled import to_dataset
-from bnsym.represent.certificate import certified_dataset, certified_structure, difference
-from bnsym.represent.checker import Certified, InvalidCertificateError, check_certificate
+from bnsym.multilabel.checker import MultilabelCertified, check_certificate
+from bnsym.represent.certificate import certified_dataset, certified_structure
+from bnsym.represent.checker import Certified, InvalidCertificateError
 from bnsym.represent.explanation import graph_text, reasons, statement
 from bnsym.support.documents import Document, read_document
 from bnsym.support.errors import InputError
 from bnsym.support.text import listing
 
 
-def check_about(certified: Certified, table: DataTable) -> list[str]:
-    """Confirm that a certificate is about exactly the table's rows; return the columns that it omits."""
+def check_about(rows: Mapping[str, Certified], table: DataTable) -> list[str]:
+    """Confirm that a certificate's rows, by label, are exactly the table's; return the columns that it omits."""
     try:
-        used = {table.position(name) for name in (*certified.predictors, certified.class_name)}
+        used = {table.position(name) for name in (*next(iter(rows.values())).predictors, *rows)}
         unused = [name for j, name in enumerate(table.names) if j not in used]
-        data = to_dataset(
-            table,
-            certified.class_name,
-            positive=certified.classes[1],
-            ignore=unused,
-            drop_missing=certified.drop_missing,
-        )
-        fault = difference(certified, data)
+        fault = table_difference(rows, table, unused)
     except InputError as error:
         fault = str(error)
     if fault is not None:
@@ -38,8 +33,10 @@ def check_about(certified: Certified, table: DataTable) -> list[str]:
     return unused
 
 
-def certified_json(certified: Certified) -> dict[str, Any]:
+def certified_json(certified: Certified | MultilabelCertified) -> dict[str, Any]:
     """What ``--json`` says of a valid certificate."""
+    if isinstance(certified, MultilabelCertified):
+        return bundle_json(certified) | {"parts": {k: certified_json(p) for k, p in certified.parts.items()}}
     structure = certified_structure(certified)
     return {
         "claim": certified.claim,
@@ -53,8 +50,10 @@ def certified_json(certified: Certified) -> dict[str, Any]:
     }
 
 
-def certified_lines(certified: Certified, document: Document) -> list[str]:
+def certified_lines(certified: Certified | MultilabelCertified, document: Document) -> list[str]:
     """What a valid certificate proves, and why, in words."""
+    if isinstance(certified, MultilabelCertified):
+        return bundle_lines(certified, document)
     structure, data = certified_structure(certified), certified_dataset(certified)
     negative, positive = certified.classes
     return [
@@ -88,7 +87,12 @@ def command(
     table = None if data_file is None else read_data(data_file, **reading)
     try:
         certified = check_certificate(document)
-        unused = [] if table is None else check_about(certified, table)
+        rows = (
+            certified.rows
+            if isinstance(certified, MultilabelCertified)
+            else {certified.class_name: certified}
+        )
+        unused = [] if table is None else check_about(rows, table)
     except InvalidCertificateError as error:
         if as_json:
             print_json({"valid": False, "reason": str(error)})
@@ -101,6 +105,8 @@ def command(
     click.echo("\n".join(certified_lines(certified, document)))
     if table is not None:
         rest = f", without the columns {listing(unused)}" if unused else ""
-        rest += ", leaving out those with a missing cell" if certified.drop_missing else ""
+        rest += (
+            ", leaving out those with a missing cell" if any(r.drop_missing for r in rows.values()) else ""
+        )
         click.echo(f"Its points are exactly the rows of {table.path}{rest}.")
     return 0

@@ -1,5 +1,6 @@
 """``bnsym represent``: can a BAN on this graph get every row of a data file right?"""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -7,10 +8,13 @@ import click
 from click.core import ParameterSource
 
 from bnsym.cli.data_options import data_options
+from bnsym.cli.labels_check import bundle_json
+from bnsym.cli.labels_represent import LabelsAnswer, decide_labels, label_options, read_labels, rows_text
 from bnsym.cli.options import graph_option, json_option, seconds_option
 from bnsym.cli.output import print_json, progress_display
-from bnsym.io.data import MISSING, read_dataset
+from bnsym.io.data import MISSING, read_data
 from bnsym.model.values import value_text
+from bnsym.multilabel.answers import MultilabelRepresentable
 from bnsym.represent.answers import NotRepresentable, Representable
 from bnsym.represent.dataset import Dataset
 from bnsym.represent.decide import representability
@@ -68,10 +72,10 @@ def answer_json(answer: Answer) -> dict[str, Any]:
     return result
 
 
-def _write(answer: Answer, certificate: Path | None, model: Path | None) -> None:
+def _write(answer: Answer | LabelsAnswer, certificate: Path | None, model: Path | None) -> None:
     if certificate is not None:
         answer.save_certificate(certificate)
-    if model is not None and isinstance(answer, Representable):
+    if model is not None and isinstance(answer, Representable | MultilabelRepresentable):
         from bnsym.io.models import write_model
 
         write_model(answer.classifier, model)
@@ -79,10 +83,44 @@ def _write(answer: Answer, certificate: Path | None, model: Path | None) -> None
         click.echo(f"note: no classifier fits, so {model} was not written", err=True)
 
 
+def _print_answer(found: Answer | Simplest, data: Dataset, simplest: bool, as_json: bool) -> None:
+    answer = found.answer if isinstance(found, Simplest) else found
+    if as_json:
+        result = answer_json(answer) | {"rows": str(len(data))}
+        if isinstance(found, Simplest):
+            edges = len(found.structure.edges)
+            result |= {"edges": edges, "minimal": found.is_minimal, "edges_at_least": found.lower_bound}
+        print_json(result)
+        return
+    click.echo(f"{data_text(data, len(answer.data))}\n{answer}")
+    if simplest:
+        click.echo(found if isinstance(found, Simplest) else "The same holds on every graph.")
+
+
+def _print_labels(answer: LabelsAnswer, rows: Mapping[str, Dataset], as_json: bool) -> None:
+    if as_json:
+        parts = {label: answer_json(part) for label, part in answer.parts.items()}
+        print_json(bundle_json(answer.certified) | {"rows": str(len(rows[answer.labels[0]])), "parts": parts})
+    else:
+        click.echo(f"{rows_text(rows)}\n{answer}")
+
+
 @click.command()
 @click.argument("data_file", metavar="DATA", type=click.Path(path_type=Path))
-@click.option("--class", "class_name", required=True, metavar="NAME", help="The column that holds the class.")
-@click.option("--positive", metavar="CLASS", help="The class that is +1, against all the others.")
+@click.option(
+    "--class",
+    "class_names",
+    required=True,
+    multiple=True,
+    metavar="NAME",
+    help="The column that holds the class. For several labels, repeat it or write A,B.",
+)
+@click.option(
+    "--positive", multiple=True, metavar="[LABEL=]CLASS", help="The class that is +1, against all the others."
+)
+@click.option(
+    "--negative", multiple=True, metavar="[LABEL=]CLASS", help="The class that is −1, against all the others."
+)
 @graph_option
 @click.option("--simplest", is_flag=True, help="Search for the graph with the fewest edges that fits.")
 @click.option("--prior", metavar="P", help="Fix the probability of the positive class, as in 1/2 or 0.3.")
@@ -95,12 +133,13 @@ def _write(answer: Answer, certificate: Path | None, model: Path | None) -> None
 @click.option(
     "--model", type=click.Path(path_type=Path), metavar="FILE", help="Write a classifier that fits."
 )
+@label_options
 @data_options
 @seconds_option
 @json_option
 def command(
     data_file: Path,
-    class_name: str,
+    class_names: tuple[str, ...],
     graph: str,
     simplest: bool,
     prior: str | None,
@@ -109,12 +148,14 @@ def command(
     model: Path | None,
     seconds: float | None,
     as_json: bool,
-    **reading: Any,
+    **flags: Any,
 ) -> None:
     """Decide whether a BAN on a graph can get every row of DATA (CSV, TSV or ARFF) right.
 
     Yes and no both come with a certificate, which has passed the checker of `bnsym check`. With
     --simplest, the time budget is 60 s unless --seconds gives another.
+
+    With several labels it asks the same of binary relevance or a chain. That theory is our reconstruction.
     """
     if simplest and (
         span or click.get_current_context().get_parameter_source("graph") != ParameterSource.DEFAULT
@@ -125,29 +166,32 @@ def command(
     outputs = [path for path in (certificate, model) if path is not None]
     for k, path in enumerate(outputs):
         check_writable(path, data_file, *outputs[:k])
-    data = read_dataset(data_file, class_name, **reading)
+    chain_flags = {key: flags.pop(key) for key in ("method", "order", "label_graphs", "no_add_earlier")}
+    table = read_data(data_file, **{key: flags.pop(key) for key in ("separator", "encoding", "header_line")})
+    rows = read_labels(table, class_names, **flags)
+    data, *others = rows.values()
     budget = Budget(SIMPLEST_SECONDS if simplest and seconds is None else seconds)
-    found: Answer | Simplest
+    found: Answer | LabelsAnswer | Simplest
     with progress_display() as progress:
-        if simplest:
-            found = simplest_structure(data, prior=prior, budget=budget, progress=progress)
+        shared: dict[str, Any] = {"prior": prior, "budget": budget, "progress": progress}
+        if others or any(chain_flags.values()):
+            if simplest:
+                raise InputError("--simplest takes one class, and none of the flags for several labels")
+            if model is not None and model.suffix.lower() != ".json":
+                raise InputError(
+                    f"a classifier with several labels is written as JSON, so {model} must end in .json"
+                )
+            found = decide_labels(table, rows, graph, span=span, **chain_flags, **shared)
+        elif simplest:
+            found = simplest_structure(data, **shared)
         else:
-            structure = data.structure(graph)
-            found = representability(
-                structure, data, prior=prior, span=span, budget=budget, progress=progress
-            )
+            found = representability(data.structure(graph), data, span=span, **shared)
     answer = found.answer if isinstance(found, Simplest) else found
     _write(answer, certificate, model)
-    if as_json:
-        result = answer_json(answer) | {"rows": str(len(data))}
-        if isinstance(found, Simplest):
-            edges = len(found.structure.edges)
-            result |= {"edges": edges, "minimal": found.is_minimal, "edges_at_least": found.lower_bound}
-        print_json(result)
-        return
-    click.echo(f"{data_text(data, len(answer.data))}\n{answer}")
-    if simplest:
-        click.echo(found if isinstance(found, Simplest) else "The same holds on every graph.")
+    if isinstance(found, LabelsAnswer):
+        _print_labels(found, rows, as_json)
+    else:
+        _print_answer(found, data, simplest, as_json)
     for written in (certificate, model if answer else None):
-        if written is not None:
+        if written is not None and not as_json:
             click.echo(f"Wrote {written}.")

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence, Set
 
-from bnsym.model.classifier import SIGNS
 from bnsym.model.structure import Structure, check_structure
 from bnsym.model.values import Value, value_text
 from bnsym.multilabel.checker import METHODS
@@ -110,9 +109,9 @@ def classes_read(label: str, graphs: Mapping[str, Structure]) -> Sequence[Value]
         first, second, *_ = pairs.values()
         raise InputError(f"the graphs of {first} and {second} list different values for the label {label}")
     for values, reader in pairs.items():
-        if len(values) != len(SIGNS):
+        if len(values) != 2:
             raise InputError(f"the graph of {reader} gives the label {label} {len(values)} values, not two")
-    return next(iter(pairs), SIGNS)
+    return next(iter(pairs), (-1, +1))
 
 
 def with_isolated(graph: Structure, classes: Mapping[str, Sequence[Value]]) -> Structure:

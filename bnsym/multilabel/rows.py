@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from bnsym.model.classifier import SIGNS
 from bnsym.model.structure import Structure
 from bnsym.multilabel.graphs import check_classes, classes_read
 from bnsym.represent.dataset import Dataset, Target, as_dataset
@@ -44,12 +43,12 @@ def _read(label: str, target: Target, grid: Structure, graphs: Mapping[str, Stru
         data = target.on(grid) if isinstance(target, Dataset) and len(target) else as_dataset(grid, target)
     except InputError as error:
         raise InputError(f"the label {label}: {error}") from error
-    if data.classes == SIGNS:  # they have no names of their own
+    if data.classes == (-1, +1):  # they have no names of their own
         low, high = classes_read(label, graphs)
         data = replace(data, classes=(low, high))
     for reader, graph in graphs.items():
         if label in graph.names:
-            classes_read(label, {reader: graph})
+            classes_read(label, {reader: graph})  # refuses other than two values
             check_classes(reader, graph, label, data.classes)
     return replace(data, class_name=label)
 

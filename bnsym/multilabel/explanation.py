@@ -1,0 +1,47 @@
+"""Multi-label certificates in words."""
+
+from collections.abc import Mapping
+
+from bnsym.multilabel.checker import MultilabelCertified
+from bnsym.multilabel.graphs import RECONSTRUCTION
+from bnsym.support.text import listing, number_text, plural
+
+
+def statement(bundle: MultilabelCertified) -> str:
+    """What a valid certificate says, in one sentence without its full stop."""
+    has_edges = any(any(part.parents.values()) for part in bundle.parts.values())
+    if has_edges or not (bundle.add_earlier or bundle.method == "relevance"):
+        base = f"{'polynomials' if bundle.span else 'BANs'} on the given graphs"
+    else:
+        base = f"naive Bayes {'polynomials' if bundle.span else 'models'}"
+    base += "" if bundle.prior is None else f" with prior {number_text(bundle.prior)}"
+    model = f"binary relevance classifier of {base}" if bundle.method == "relevance" else f"chain of {base}"
+    if bundle.order is not None:
+        model += f" in the order {' → '.join(bundle.order)}"
+    elif bundle.method != "relevance":
+        model += ", in any order,"
+    rows = plural(len(next(iter(bundle.rows.values())).labels), "distinct row")
+    labels = f"the label{'s' * (len(bundle.rows) > 1)} {listing(bundle.rows)}"
+    return f"{'a' if bundle.representable else 'no'} {model} gets {labels} right on {rows}"
+
+
+def _heading(bundle: MultilabelCertified, label: str) -> str:
+    """The label of a part, and the other labels that it reads."""
+    earlier = [name for name in bundle.parts[label].predictors if name in bundle.rows]
+    return f"{label}, given {listing(earlier)}" if earlier else label
+
+
+def explanation(bundle: MultilabelCertified, texts: Mapping[str, str]) -> list[str]:
+    """The lines that say why the answer holds, given what each part proves in words."""
+    lines = []
+    if bundle.order is None and bundle.method != "relevance":
+        free = [label for label in bundle.rows if label not in bundle.parts]
+        who = (
+            f"Whichever of {listing(bundle.parts)} comes first"
+            if len(bundle.parts) > 1
+            else listing(bundle.parts)
+        )
+        lines.append(f"{who} can read {f'only {listing(free)}' if free else 'no other label'}, and so fails.")
+    for label, text in texts.items():
+        lines += [f"Label {_heading(bundle, label)}:", *(f"  {line}" for line in text.splitlines())]
+    return [*lines, RECONSTRUCTION]
