@@ -1,0 +1,144 @@
+"""The adapters and the written files, against pgmpy and pyAgrum themselves."""
+
+import random
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from bnsym import (
+    BnsymWarning,
+    InputError,
+    Network,
+    NetworkClassifier,
+    Structure,
+    from_pgmpy,
+    from_pyagrum,
+    read_model,
+    to_pgmpy,
+    to_pyagrum,
+    write_model,
+)
+from tests.networks import reference
+
+pytestmark = pytest.mark.filterwarnings("ignore::bnsym.BnsymWarning", "ignore::FutureWarning")
+
+EDGES = [("a", "d"), ("b", "d"), ("C", "d"), ("a", "C")]
+GRAPH = Structure({"d": ["t", "f"], "a": ["z", "y", "x"], "C": ["no", "yes"], "b": list("pqrs")}, EDGES)
+MODEL = NetworkClassifier(reference.random_network(GRAPH, random.Random(0), range(1, 30)), "C")
+POINTS = list(MODEL.structure.points())[::5]
+
+
+@pytest.fixture
+def gum():
+    return pytest.importorskip("pyagrum")
+
+
+@pytest.fixture
+def pgmpy():
+    for module in ("models", "factors.discrete", "inference", "readwrite"):
+        pytest.importorskip(f"pgmpy.{module}")
+    return pytest.importorskip("pgmpy")
+
+
+def ours(model):
+    return [float(model.posterior(point)["yes"]) for point in POINTS]
+
+
+def by_pgmpy(pgmpy, network):
+    engine = pgmpy.inference.VariableElimination(network)
+    return [engine.query(["C"], point, show_progress=False).get_value(C="yes") for point in POINTS]
+
+
+def by_pyagrum(gum, network):
+    return [gum.getPosterior(network, evs=point, target="C")[1] for point in POINTS]
+
+
+def test_pgmpy_in_and_out(pgmpy):
+    network = to_pgmpy(MODEL)
+    assert network.check_model()
+    assert by_pgmpy(pgmpy, network) == pytest.approx(ours(MODEL), abs=1e-14)
+    assert ours(from_pgmpy(network, "C")) == pytest.approx(ours(MODEL), abs=1e-14)
+
+
+def test_pyagrum_in_and_out(gum):
+    network = to_pyagrum(MODEL)
+    assert by_pyagrum(gum, network) == pytest.approx(ours(MODEL), abs=1e-14)
+    assert ours(from_pyagrum(network, "C")) == pytest.approx(ours(MODEL), abs=1e-14)
+
+
+@pytest.mark.parametrize(("suffix", "kind"), [("bif", "BIF"), ("xmlbif", "XMLBIF"), ("xdsl", "XDSL")])
+def test_pgmpy_reads_our_files_and_we_read_its(pgmpy, tmp_path, suffix, kind):
+    path = str(tmp_path / f"m.{suffix}")
+    write_model(MODEL, path)
+    network = getattr(pgmpy.readwrite, f"{kind}Reader")(path).get_model()
+    assert by_pgmpy(pgmpy, network) == pytest.approx(ours(MODEL), abs=1e-14)
+    getattr(pgmpy.readwrite, f"{kind}Writer")(network).write(path)
+    assert ours(read_model(path, "C")) == pytest.approx(ours(MODEL), abs=1e-14)
+
+
+@pytest.mark.parametrize("suffix", ["bif", "bifxml", "net"])
+def test_pyagrum_reads_our_files_and_we_read_its(gum, tmp_path, suffix):
+    path = str(tmp_path / f"m.{suffix}")
+    write_model(MODEL, path)
+    network = gum.loadBN(path)
+    assert by_pyagrum(gum, network) == pytest.approx(ours(MODEL), abs=1e-6)
+    gum.saveBN(network, path)
+    assert ours(read_model(path, "C")) == pytest.approx(ours(MODEL), abs=1e-5)
+
+
+@pytest.mark.parametrize(("suffix", "kind"), [("bif", "BIF"), ("bifxml", "XMLBIF")])
+def test_both_load_a_file_with_awkward_names(gum, pgmpy, tmp_path, suffix, kind):
+    states = [
+        "<5",
+        ">=7.5",
+        "a b",
+        "a,b",
+        "0.5",
+        "-1",
+        "?",
+        "é",
+        "table",
+        "1e5",
+        "5-12",
+        "x&y",
+        'a"b',
+        "Ab",
+        "ab",
+    ]
+    g = Structure({"blood sugar": states, "0": 2, "type": 2}, [("blood sugar", "0"), ("0", "type")])
+    tables = {"blood sugar": [Fraction(1, 15)] * 15, "0": [[1e-20, "0.99999999999999999999"]] * 15}
+    path = str(tmp_path / f"m.{suffix}")
+    write_model(Network(g, tables | {"type": [[1, 0], [0.1, 0.9]]}), path)
+    theirs = getattr(pgmpy.readwrite, f"{kind}Reader")(path).get_model()
+    for network in (from_pgmpy(theirs), from_pyagrum(gum.loadBN(path))):
+        assert network.structure.sizes == g.sizes
+        assert list(network.tables.values())[2].tolist() == [[1, 0], [Fraction(1, 10), Fraction(9, 10)]]
+
+
+def test_a_pgmpy_table_may_order_its_parents_states_differently(pgmpy):
+    network = pgmpy.models.DiscreteBayesianNetwork([("a", "C")])
+    table = pgmpy.factors.discrete.TabularCPD
+    with pytest.raises(InputError, match="a has no table"):
+        from_pgmpy(network, "C")
+    network.add_cpds(
+        table("a", 2, [[0.5], [0.5]], state_names={"a": ["x", "y"]}),
+        table("C", 2, [[0.1, 0.7], [0.9, 0.3]], ["a"], [2], {"C": [0, 1], "a": ["y", "x"]}),
+    )
+    assert from_pgmpy(network, "C").posterior({"a": "y"})[0] == Fraction(1, 10)
+    network.get_cpds("a").values = np.array([0.5, 0.6])
+    with pytest.raises(InputError, match=r"the pgmpy network: the column P\(a\) sums to 1.1"):
+        from_pgmpy(network, "C")
+
+
+@pytest.mark.parametrize("name", ["m.uai", "m.xdsl"])
+def test_permuted_tables_of_pyagrum_are_not_read_in_silence(gum, tmp_path, name):
+    gum.saveBN(to_pyagrum(MODEL), str(tmp_path / name))
+    with pytest.warns(BnsymWarning, match="looks written by aGrUM"):
+        read_model(tmp_path / name)
+
+
+def test_what_is_no_network(gum, pgmpy):
+    for adapter in (from_pgmpy, from_pyagrum, to_pgmpy, to_pyagrum):
+        with pytest.raises(InputError, match="expected a"):
+            adapter("asia.bif")
