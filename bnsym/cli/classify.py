@@ -15,7 +15,7 @@ from bnsym.cli.data_options import data_options
 from bnsym.cli.models import about, check_classifier, decision_json, model_options, with_threshold
 from bnsym.cli.options import json_option, seconds_option
 from bnsym.cli.output import print_json, print_table, progress_display
-from bnsym.cli.rows import read_rows
+from bnsym.io.data import read_data
 from bnsym.io.models import read_model
 from bnsym.io.table import DataTable
 from bnsym.model.structure import Index
@@ -143,12 +143,13 @@ def command(
         check_writable(output, path, data)
     budget = Budget(seconds)
     model = read_model(path, class_variable)
+    table = read_data(data, keep_empty_rows=True, **reading)  # so that later rows keep their numbers
     if isinstance(model, Multilabel) and threshold is None and positive is None:
-        answers = _several_labels(model, read_rows(data, **reading), budget)
+        answers = _several_labels(model, table, budget)
     else:
         model = with_threshold(check_classifier(model, path), threshold, positive)
         text = None if decisions_only else _exact_text if exact or output or as_json else _short_text
-        answers = _one_class(model, read_rows(data, **reading), budget, text)
+        answers = _one_class(model, table, budget, text)
     if output is not None:
         content = io.StringIO()
         csv.writer(content, lineterminator="\n").writerows(_lines(answers, csv_text))

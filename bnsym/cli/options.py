@@ -22,14 +22,19 @@ def _parse_sizes(_context: click.Context, _parameter: click.Parameter, text: str
     return list(map(int, parts))
 
 
-def parse_settings(texts: Iterable[str], flag: str) -> dict[str, str]:
-    """The values of a repeated flag of the form NAME=VALUE. A value may itself hold ``=``."""
+def parse_settings(texts: Iterable[str], flag: str, names: Iterable[str]) -> dict[str, str]:
+    """The texts of a repeated flag NAME=VALUE. Either side may hold ``=``; the known `names` settle where to cut."""
     settings: dict[str, str] = {}
+    longest_first = sorted(names, key=len, reverse=True)
     for text in texts:
-        name, sign, value = (part.strip() for part in text.partition("="))
-        if not sign or name in settings:
-            raise InputError(f"{flag} takes NAME=VALUE, once for each name, but it is given {shown(text)}")
-        settings[name] = value
+        name = next(
+            (known for known in longest_first if text.startswith(f"{known}=")), text.partition("=")[0]
+        )
+        if "=" not in text:
+            raise InputError(f"{flag} takes NAME=VALUE, not {shown(text)}")
+        if name.strip() in settings:
+            raise InputError(f"{flag} names one variable twice: {name.strip()}")
+        settings[name.strip()] = text[len(name) + 1 :].strip()
     return settings
 
 

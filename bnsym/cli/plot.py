@@ -91,7 +91,8 @@ def _draw_claims() -> Any:
 
 def _draw(kind: str, subject: Any, flags: dict[str, Any]) -> Any:
     axes = None if flags["axes"] is None else [name.strip() for name in flags["axes"].split(",")]
-    view: dict[str, Any] = {"axes": axes, "fixed": parse_settings(flags["fix"], "--fix")}
+    names = subject.structure.names if hasattr(subject, "structure") else ()
+    view: dict[str, Any] = {"axes": axes, "fixed": parse_settings(flags["fix"], "--fix", names)}
     pictures: dict[str, Callable[[], Any]] = {
         "boundary": lambda: plot.draw_boundary(_one_label(subject, flags["label"]), **view),
         "structure": lambda: plot.draw_structure(_one_label(subject, flags["label"])),

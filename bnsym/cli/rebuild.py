@@ -5,7 +5,8 @@ import click
 from bnsym.cli.options import json_option
 from bnsym.cli.output import print_json
 from bnsym.exact.rationals import to_rational
-from bnsym.io.native import load, save, to_document
+from bnsym.io.models import check_output_format, write_model
+from bnsym.io.native import load, to_document
 from bnsym.model.polynomial import DecisionPolynomial
 from bnsym.model.rebuild import rebuild, rebuild_by_columns, rebuild_steps
 from bnsym.support.errors import InputError, InternalError
@@ -14,7 +15,7 @@ from bnsym.support.files import check_writable
 
 @click.command()
 @click.argument("coefficients")
-@click.option("--model", metavar="FILE", help="Write the classifier here, instead of printing its tables.")
+@click.option("--model", metavar="FILE", help="Write the classifier: as JSON, or as the suffix says.")
 @click.option("--prior", metavar="P", help="Fix P(C=+1), such as 1/2.")
 @click.option(
     "--by-columns",
@@ -31,6 +32,7 @@ def command(
         raise InputError("--prior, --by-columns and --steps each choose a construction; give one at most")
     if model is not None:
         check_writable(model, coefficients)
+        file_format = check_output_format(model, default="json")
     polynomial = load(coefficients)
     if not isinstance(polynomial, DecisionPolynomial):
         raise InputError(f'{coefficients} holds no coefficients: its "format" must be bnsym-coefficients')
@@ -44,7 +46,7 @@ def command(
     if classifier.decision_polynomial() != polynomial:
         raise InternalError("the rebuilt classifier does not have the given polynomial")
     if model is not None:
-        save(classifier, model)
+        write_model(classifier, model, format=file_format)
     if as_json:
         shown_steps = {} if steps is None else {"steps": list(map(str, steps.steps))}
         print_json(

@@ -1,33 +1,21 @@
 """``bnsym sensitivity``."""
 
-from collections.abc import Sequence
-
 import click
 
 from bnsym.cli.models import about, model_options, point_json, read_classifier, search_seconds_option
-from bnsym.cli.options import json_option
+from bnsym.cli.options import json_option, parse_settings
 from bnsym.cli.output import print_json, progress_display
 from bnsym.model.structure import point_text
 from bnsym.networks.sensitivities import sensitivity
-from bnsym.support.errors import InputError
 from bnsym.support.limits import Budget
-from bnsym.support.text import number_text, shown
-
-
-def _assignment(text: str, names: Sequence[str]) -> tuple[str, str]:
-    """``NAME=STATE``, where either side may hold an equals sign itself."""
-    if "=" not in text:
-        raise InputError(f"expected NAME=STATE, not {shown(text)}")
-    known = (name for name in sorted(names, key=len, reverse=True) if text.startswith(f"{name}="))
-    name = next(known, text.partition("=")[0])
-    return name.strip(), text[len(name) + 1 :].strip()
+from bnsym.support.text import number_text
 
 
 @click.command("sensitivity")
 @click.argument("path", metavar="MODEL")
-@click.option("--entry", required=True, metavar="NAME=STATE", help="The probability that moves.")
+@click.option("--entry", required=True, metavar="NAME=VALUE", help="The probability that moves.")
 @click.option(
-    "--given", multiple=True, metavar="NAME=STATE", help="Once for each parent, the class included."
+    "--given", multiple=True, metavar="NAME=VALUE", help="Once for each parent, the class included."
 )
 @model_options
 @search_seconds_option
@@ -49,10 +37,8 @@ def command(
     """
     model = read_classifier(path, class_variable, threshold, positive)
     names = [model.class_name, *model.structure.names]
-    name, state = _assignment(entry, names)
-    parents = dict(_assignment(text, names) for text in given)
-    if len(parents) < len(given):
-        raise InputError("--given names one variable twice")
+    [(name, state)] = parse_settings([entry], "--entry", names).items()
+    parents = parse_settings(given, "--given", names)
     with progress_display() as progress:
         found = sensitivity(model, name, state, given=parents, budget=Budget(seconds), progress=progress)
     ends = {

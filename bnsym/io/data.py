@@ -100,6 +100,7 @@ def read_data(
     separator: str | None = None,
     encoding: str | None = None,
     header_line: int | None = None,
+    keep_empty_rows: bool = False,
 ) -> DataTable:
     """Read a CSV, TSV or ARFF file, gzipped or not, in time linear in its size.
 
@@ -114,6 +115,8 @@ def read_data(
         By default that of the byte order mark, else UTF-8, else a guess.
     header_line
         The line, from 1, that names the columns; or 0 if none does, to name them ``x1``, ``x2``, ….
+    keep_empty_rows
+        Take a full row of empty cells as a row of missing values. A blank line is never a row.
     """
     name = str(path)
     if header_line is not None and (type(header_line) is not int or not 0 <= header_line < 2**31):
@@ -122,7 +125,7 @@ def read_data(
     if is_arff(text) or name.lower().endswith((".arff", ".arff.gz")):
         table = parse_arff(text, name)
     else:
-        table = parse_delimited(text, name, separator, header_line)
+        table = parse_delimited(text, name, separator, header_line, keep_empty_rows=keep_empty_rows)
     if not len(table):
         raise InputError(f"{name} has no rows of data")
     return _with_one_spelling(table)

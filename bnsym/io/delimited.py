@@ -173,7 +173,9 @@ def _without_furniture(table: DataTable, line: int, is_header_sure: bool) -> Dat
     return table.select(~drop) if drop.any() else table
 
 
-def parse_delimited(text: str, path: str, separator: str | None, header_line: int | None) -> DataTable:
+def parse_delimited(
+    text: str, path: str, separator: str | None, header_line: int | None, *, keep_empty_rows: bool = False
+) -> DataTable:
     r"""The table in `text`, whose lines end in ``\n``. `header_line` 0 names the columns x1, x2, ….
 
     >>> table = parse_delimited("a; b;c\n\nlow;;1\nhigh;?;2\n", "demo.csv", None, None)
@@ -203,6 +205,11 @@ def parse_delimited(text: str, path: str, separator: str | None, header_line: in
     lines: list[int] = []
     words, codes = encode(_body(rows, header, path, lines), len(header), clean_text)
     filled = np.array([bool(word) for word in words], dtype=bool)[codes].any(axis=1)
+    if keep_empty_rows and not filled.all():
+        empty = listing(itertools.compress(lines, ~filled))
+        note = f"{path}: every cell on line {empty} is empty, so every value there is taken as missing"
+        warnings.warn(note, BnsymWarning, stacklevel=2)
+        filled[:] = True
     texts, codes = by_column(codes[filled], [[word or MISSING for word in words]] * len(header))
     table = DataTable(path, tuple(header), texts, codes, np.array(lines, dtype=np.int64)[filled])
     keep = _named_columns(header, table, line)

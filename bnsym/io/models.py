@@ -183,6 +183,21 @@ def _network_text(model: Any, name: str, allow_changes: bool, budget: Budget | N
     return "\n".join(lines) + "\n", verdict
 
 
+def _is_gzipped(path: FilePath) -> bool:
+    return str(path).lower().endswith(".gz")
+
+
+def check_output_format(path: FilePath, format: str | None = None, *, default: str | None = None) -> str:
+    """The format in which a model would be written to `path`, so that a command can refuse before its work."""
+    name = format or _by_suffix(path) or default
+    if name is None or name not in FORMATS:
+        problem = f"unknown format {shown(format)}" if format else f"the suffix of {path} names no format"
+        raise InputError(f"{problem}; the formats are {listing(FORMATS)}")
+    if name == "json" and _is_gzipped(path):
+        raise InputError(f"cannot write {path}: JSON is written without compression")
+    return name
+
+
 def write_model(
     model: Any,
     path: FilePath,
@@ -203,18 +218,12 @@ def write_model(
     change a decision or could not be checked; else ``"unchecked"``; or ``"changed"``, which is an error
     without `allow_changes`.
     """
-    name = format or _by_suffix(path)
-    if name not in FORMATS:
-        problem = f"unknown format {shown(format)}" if format else f"the suffix of {path} names no format"
-        raise InputError(f"{problem}; the formats are {listing(FORMATS)}")
-    is_gzipped = str(path).lower().endswith(".gz")
+    name = check_output_format(path, format)
     if name == "json":
-        if is_gzipped:
-            raise InputError(f"cannot write {path}: JSON is written without compression")
         is_network = isinstance(model, Network | NetworkClassifier)
         write_document(path, document.network_document(model) if is_network else native.to_document(model))
         return "exact"
     text, verdict = _network_text(model, name, allow_changes, budget)
     with atomic_file(path) as file:
-        file.write(gzip.compress(text.encode(), mtime=0) if is_gzipped else text.encode())
+        file.write(gzip.compress(text.encode(), mtime=0) if _is_gzipped(path) else text.encode())
     return verdict

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
@@ -22,8 +23,8 @@ if TYPE_CHECKING:
 
 #: Past this many table entries, a notebook shows the plain summary in place of a formula.
 _MAX_DISPLAYED_ENTRIES = 200
-#: Characters of LaTeX on one displayed line, roughly.
-_LINE_LENGTH = 260
+#: Visible characters on one displayed line, roughly.
+_LINE_LENGTH = 80
 
 
 def _factor(factor: Factor) -> sympy.Expr:
@@ -61,11 +62,17 @@ def latex_terms(polynomial: DecisionPolynomial, form: str) -> list[str]:
     return list(map(_latex_term, written_terms(polynomial, form)))
 
 
+def _visible_length(formula: str) -> int:
+    return len(
+        re.sub(r"\\(frac|left|right|text|,)|[{}_^ ]", "", re.sub(r"\\(beta|alpha|gamma)", "b", formula))
+    )
+
+
 def aligned_rows(polynomial: DecisionPolynomial, label: str) -> str:
     """Rows of an ``aligned`` environment that read `label` = the Lagrange form."""
     lines: list[list[str]] = [[]]
     for term in latex_terms(polynomial, "lagrange"):
-        if lines[-1] and sum(map(len, lines[-1])) + len(term) > _LINE_LENGTH:
+        if lines[-1] and _visible_length("".join([*lines[-1], term])) > _LINE_LENGTH:
             lines.append([])
         lines[-1].append(term)
     return r" \\ & ".join([f"{label} ={{}} & {latex_sum(lines[0])}", *map(" ".join, lines[1:])])

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from bnsym.exact.coefficients import ONE, Coefficient, to_fraction
+from bnsym.exact.coefficients import ONE, Coefficient, split_logarithm, to_fraction
 from bnsym.exact.grammar import quoted
 from bnsym.exact.lagrange import MAX_EXPANDED_NODES
 from bnsym.exact.printing import Printer, scaled_text, sum_text
@@ -89,11 +89,12 @@ def _term_text(term: WrittenTerm) -> str:
         coefficient, scale = Coefficient.of(atom), scale * to_fraction(weight)
     if coefficient.terms.keys() == {ONE}:
         return scaled_text(scale, factors)
+    weight, ratio, rest = split_logarithm(coefficient)
+    if not rest.terms:
+        return scaled_text(scale * to_fraction(weight), [f"log({number_text(ratio)})", *factors])
     written = Printer().coefficient(coefficient)
-    if not factors and scale == 1:
-        return written
-    is_one_piece = " " not in written and not written.startswith("-")
-    return scaled_text(scale, [written if is_one_piece else f"({written})", *factors])
+    is_bare = len(coefficient.terms) == 1 or (not factors and scale == 1)
+    return scaled_text(scale, [written if is_bare else f"({written})", *factors])
 
 
 def text(polynomial: DecisionPolynomial, form: str) -> str:

@@ -43,7 +43,9 @@ def column_rows(
             coefficient_expr(e) if isinstance(e, Coefficient) else positive_expr(e) for e in table[index]
         )
         left = latex_name(name) + (rf" \mid {condition}" if condition else "")
-        rows.append(rf"{letter}({left}) &= \left(" + r",\ \ ".join(map(latex, entries)) + r"\right)")
+        rows.append(
+            rf"{letter}({left}) &= \textstyle \left(" + r",\ \ ".join(map(latex, entries)) + r"\right)"
+        )
     return rows
 
 

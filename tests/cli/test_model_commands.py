@@ -194,7 +194,7 @@ def test_convert(cli, saved, tmp_path):
         (("margin", PLANTS), "not a model"),
         (("margin", EXAMPLES / "coefficients.json"), "bnsym rebuild"),
         (("polynomial", BIF, *BLIGHT, "--positive", "no", "--negative", "no"), "two different values"),
-        (("sensitivity", BIF, *BLIGHT, "--entry", "spots"), "NAME=STATE"),
+        (("sensitivity", BIF, *BLIGHT, "--entry", "spots"), "NAME=VALUE"),
         (("classify", BIF, PLANTS, "--class", "air", "--threshold", "0.2"), "needs two classes"),
     ],
 )
