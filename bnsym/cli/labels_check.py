@@ -7,8 +7,8 @@ from typing import Any
 from bnsym.io.labels import to_datasets
 from bnsym.io.table import DataTable
 from bnsym.model.values import value_text
-from bnsym.multilabel.explanation import explanation, statement
 from bnsym.multilabel.checker import MultilabelCertified
+from bnsym.multilabel.explanation import explanation, statement
 from bnsym.multilabel.graphs import RECONSTRUCTION
 from bnsym.multilabel.rows import jointly
 from bnsym.represent.certificate import certified_dataset, certified_structure, difference

@@ -151,6 +151,8 @@ class Multilabel:
 class BinaryRelevance(Multilabel):
     """One BAN for each label, each with its own graph over the same predictors.
 
+    The theory is our reconstruction; see docs/multilabel.md.
+
     Parameters
     ----------
     models
@@ -184,7 +186,7 @@ class Chain(Multilabel):
     """One BAN for each label, whose graph may also hold earlier labels, as parents or as children.
 
     An earlier label is a variable of that name whose values are the label's classes, in any order. It is
-    fed the *predicted* class.
+    fed the *predicted* class. The theory is our reconstruction; see docs/multilabel.md.
 
     Parameters
     ----------
