@@ -72,7 +72,7 @@ def grid_334(sage):
 
 
 def binary_9(_sage):
-    _command("3,3,4", "naive")  # fills the cache
+    _command("4,4,4", "naive")  # fills the cache
     wall, cpu, megabytes, count = _command(",".join("2" * 9), "naive", "--jobs", 2)
     _require(count, 144_130_531_453_121_108)
     met = wall < 600 and megabytes < 8192
@@ -86,9 +86,9 @@ def first_run(_sage):
 
 
 def compilation(_sage):
-    report("bnsym count --sizes 3,3,4, first run", _usage(*_first_run("3,3,4")))
-    _command("3,3,4", "naive")
-    report("bnsym count --sizes 3,3,4, kernel cached", _usage(*_command("3,3,4", "naive")))
+    report("bnsym count --sizes 4,4,4, first run", _usage(*_first_run("4,4,4")))
+    _command("4,4,4", "naive")
+    report("bnsym count --sizes 4,4,4, kernel cached", _usage(*_command("4,4,4", "naive")))
 
 
 def others(_sage):

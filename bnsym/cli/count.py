@@ -9,7 +9,8 @@ import click
 from bnsym.cli.options import graph_option, jobs_option, json_option, seconds_option, sizes_option
 from bnsym.cli.output import print_json, print_table, progress_display
 from bnsym.counting.containment import StructureComparison, compare_structures
-from bnsym.counting.count import FunctionCount, count_functions
+from bnsym.counting.count import FunctionCount, count_with
+from bnsym.counting.engine import Settings
 from bnsym.counting.listing import list_functions
 from bnsym.counting.powers import BoundTexts
 from bnsym.model.structure import Structure
@@ -21,6 +22,8 @@ from bnsym.support.text import number_text
 _LONGEST_LINE = 1000
 #: Signs in a list of functions with ``--json``, which has to be complete before it is printed.
 _MAX_JSON_SIGNS = 2**24
+#: The C(M, D) up to which plain Python is done before Numba would have loaded for this one count.
+_PLAIN_REACH = 2**26
 
 _RELATIONS = {
     "equal": "they have the same functions",
@@ -170,17 +173,16 @@ def command(
         _print_list(itertools.islice(functions, limit), as_json)
         return
     _refuse_with("without --list", up_to_symmetry=up_to_symmetry, limit=limit)
-    shared: dict[str, Any] = {"span": span, "jobs": jobs, "budget": budget}
     if against is not None:
         _refuse_with("with --against", checkpoint=checkpoint, scheduler=scheduler)
+        second = Structure.from_string(sizes, against)
         with progress_display() as progress:
             gain = compare_structures(
-                structure, Structure.from_string(sizes, against), progress=progress, **shared
+                structure, second, span=span, jobs=jobs, budget=budget, progress=progress
             )
         print_json(_comparison_json(gain)) if as_json else _print_comparison(gain)
         return
     with progress_display() as progress:
-        found = count_functions(
-            structure, progress=progress, checkpoint=checkpoint, scheduler=scheduler, **shared
-        )
+        settings = Settings(jobs, budget, progress, checkpoint, scheduler, plain_reach=_PLAIN_REACH)
+        found = count_with(structure, settings, span=span)
     print_json(_count_json(found)) if as_json else _print_count(found)

@@ -63,7 +63,7 @@ class FunctionCount:
         return f"FunctionCount(count={number_text(self.count)}, span={self.span}, methods={self.methods})"
 
 
-def bound_texts(structure: Structure) -> BoundTexts:
+def _bound_texts(structure: Structure) -> BoundTexts:
     """The bounds on a structure's count, as text that is short however large they are."""
     space = PolynomialSpace(structure)
     dimension = space.parameters if structure.is_v_free() else space.dimension
@@ -150,6 +150,22 @@ def _count_inducible(structure: Structure, settings: Settings, shortcuts: bool) 
     return replace(span, span=False, count=count**copies, methods=tuple(methods))
 
 
+def count_with(
+    structure: Structure, settings: Settings, *, span: bool, shortcuts: bool = True
+) -> FunctionCount:
+    """`count_functions`, for a caller that has `Settings` of its own."""
+    worker_count(settings.jobs)
+    if settings.checkpoint is not None:
+        check_writable(settings.checkpoint)
+    try:
+        if span or structure.is_v_free():
+            return replace(_count_span(structure, settings, shortcuts), span=span)
+        return _count_inducible(structure, settings, shortcuts)
+    except LimitError as error:
+        known = _bound_texts(structure).known
+        raise LimitError(f"this count is out of reach, since {error}; {known}") from error
+
+
 def count_functions(
     structure: Structure,
     *,
@@ -194,15 +210,5 @@ def count_functions(
     >>> found.count, found.bounds, found.characteristic_polynomial
     (644, Bounds(lower=32, upper=1124), (1, -12, 66, -187, 255, -123))
     """
-    check_structure(structure)
-    settings = Settings(worker_count(jobs), check_budget(budget), progress, checkpoint, scheduler, symmetry)
-    if checkpoint is not None:
-        check_writable(checkpoint)
-    try:
-        if span or structure.is_v_free():
-            return replace(_count_span(structure, settings, shortcuts), span=span)
-        return _count_inducible(structure, settings, shortcuts)
-    except LimitError as error:
-        raise LimitError(
-            f"this count is out of reach, since {error}; {bound_texts(structure).known}"
-        ) from error
+    settings = Settings(jobs, check_budget(budget), progress, checkpoint, scheduler, symmetry)
+    return count_with(check_structure(structure), settings, span=span, shortcuts=shortcuts)

@@ -33,7 +33,7 @@ class Settings:
     checkpoint: FilePath | None = None
     scheduler: Any = None
     symmetry: bool = True
-    #: The C(M, D) up to which deletion and restriction is used. The default finishes before Numba would load.
+    #: The C(M, D) up to which deletion and restriction is used. A loaded kernel is quicker above it.
     plain_reach: int = 2**22
 
 

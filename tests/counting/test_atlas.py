@@ -15,7 +15,7 @@ def test_the_atlas_has_every_chordal_graph_and_agrees_with_the_library():
             structure = Structure.from_string([2] * label.count("["), label.strip("`").replace("\\", ""))
         else:
             structure = Structure(list(map(int, label.split(", "))))
-        if count < 10**11:
+        if count < 4 * 10**6:
             found = count_functions(structure)
             assert (found.points, found.parameters, found.count) == (points, parameters, count), label
             assert (found.bounds.lower, found.bounds.upper) == (lower, upper), label

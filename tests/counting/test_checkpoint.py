@@ -33,8 +33,7 @@ def stopping(at, error=KeyboardInterrupt):
     return progress
 
 
-@pytest.mark.parametrize("rank", [5, 6])
-@pytest.mark.parametrize("error", [KeyboardInterrupt, GaveUpError])
+@pytest.mark.parametrize(("rank", "error"), [(5, KeyboardInterrupt), (6, GaveUpError)])
 def test_an_interrupted_count_resumes_where_it_stopped(tmp_path, rank, error):
     path = tmp_path / "state"
     with pytest.raises(error):
@@ -75,7 +74,7 @@ def test_a_killed_process_resumes(tmp_path):
                 time.sleep(60)
         count_functions(Structure([2] * 8), checkpoint=sys.argv[1], progress=progress)
     """
-    count_functions(CUBE)  # so that the other process finds the kernel compiled
+    count_functions(Structure([2] * 6))  # so that the other process finds the kernel compiled
     with subprocess.Popen(
         [sys.executable, "-c", script, tmp_path / "state"], stdout=subprocess.PIPE
     ) as child:

@@ -1,7 +1,7 @@
 import types
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 
 from bnsym import GaveUpError, PolynomialSpace, Structure, count_functions, count_orthants
 from bnsym.counting import walk
@@ -13,7 +13,6 @@ from bnsym.support.errors import InternalError
 from tests.strategies import structures
 
 
-@settings(max_examples=60)
 @given(structures(sizes=(1, 2, 2, 3, 4), max_points=16).filter(lambda g: g.grid_size > 2))
 def test_the_walk_against_the_plain_reference_and_itself_without_symmetry(structure):
     layout = Layout.of(structure)
