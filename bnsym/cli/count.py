@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from bnsym.cli.labels_count import count_labels, labels_option, method_option
 from bnsym.cli.options import graph_option, jobs_option, json_option, seconds_option, sizes_option
 from bnsym.cli.output import print_json, print_table, progress_display
 from bnsym.counting.containment import StructureComparison, compare_structures
@@ -138,6 +139,8 @@ def _refuse_with(mode: str, **flags: object) -> None:
 @click.option("--list", "as_list", is_flag=True, help="Print each function, as its signs in grid order.")
 @click.option("--up-to-symmetry", is_flag=True, help="With --list: one function of each orbit.")
 @click.option("--limit", type=click.IntRange(0, 10**18), metavar="N", help="With --list: stop after N.")
+@labels_option
+@method_option
 @jobs_option
 @seconds_option
 @click.option("--megabytes", type=float, metavar="MB", help="Memory budget, which ends like the time budget.")
@@ -152,6 +155,8 @@ def command(
     as_list: bool,
     up_to_symmetry: bool,
     limit: int | None,
+    labels: int | None,
+    method: str | None,
     jobs: int | None,
     seconds: float | None,
     megabytes: float | None,
@@ -165,8 +170,15 @@ def command(
     bnsym count --sizes 3,3,4
     bnsym count --sizes 2,2,2,2 --graph path --against naive
     bnsym count --sizes 2,3 --list --up-to-symmetry
+    bnsym count --sizes 2,2,2 --labels 3 --method chain
     """
     structure, budget = Structure.from_string(sizes, graph), Budget(seconds, megabytes)
+    if labels is not None:
+        _refuse_with("with --labels", list=as_list, up_to_symmetry=up_to_symmetry, limit=limit)
+        _refuse_with("with --labels", against=against, checkpoint=checkpoint, scheduler=scheduler)
+        count_labels(structure, labels, method, as_json, span=span, jobs=jobs, budget=budget)
+        return
+    _refuse_with("without --labels", method=method)
     if as_list:
         _refuse_with("with --list", against=against, checkpoint=checkpoint, scheduler=scheduler)
         functions = list_functions(structure, span=span, up_to_symmetry=up_to_symmetry, budget=budget)
