@@ -123,11 +123,11 @@ class Coefficient:
         return self * (1 / to_fmpq(divisor)) if isinstance(divisor, Rational) else NotImplemented
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, Rational):
-            other = Coefficient.constant(other)
-        if not isinstance(other, Coefficient):
+        try:
+            number = _coefficient(other)
+        except InputError:
             return NotImplemented
-        return self.terms == other.terms or not self - other
+        return self.terms == number.terms or not self - number
 
     def __bool__(self) -> bool:
         if not self.terms:
@@ -136,11 +136,25 @@ class Coefficient:
 
         return not is_zero(self)
 
-    def __lt__(self, other: Coefficient | Rational) -> bool:
-        return (self - other).sign() < 0
+    def __lt__(self, other: object) -> bool:
+        return (self - _coefficient(other)).sign() < 0
 
-    def __gt__(self, other: Coefficient | Rational) -> bool:
-        return (self - other).sign() > 0
+    def __gt__(self, other: object) -> bool:
+        return (self - _coefficient(other)).sign() > 0
+
+    def __le__(self, other: object) -> bool:
+        return not self > other
+
+    def __ge__(self, other: object) -> bool:
+        return not self < other
+
+    def __abs__(self) -> Coefficient:
+        return self * self.sign()
+
+    def __float__(self) -> float:
+        from bnsym.exact.signs import approximation
+
+        return approximation(self)
 
     def sign(self) -> int:
         """−1, 0 or +1, decided exactly. It is an error if the sign depends on a symbol."""
@@ -154,21 +168,38 @@ class Coefficient:
             return Fraction(0)
         return to_fraction(self.terms[ONE]) if self.terms.keys() == {ONE} else None
 
-    def as_expr(self) -> Any:
-        """The coefficient in SymPy. Named normalisers appear as positive symbols."""
+    def as_expr(self, *, unfold: bool = True) -> Any:
+        """The coefficient in SymPy. With `unfold` off, named normalisers appear as positive symbols."""
         from bnsym.exact.to_sympy import coefficient_expr
 
-        return coefficient_expr(self)
+        return coefficient_expr(self._with_distinct_names(), unfold=unfold)
+
+    def _with_distinct_names(self) -> Coefficient:
+        from bnsym.exact.substitution import renaming
+
+        rename = renaming([self])
+        return self if rename is None else rename(self)
 
     _sympy_ = as_expr
 
     def __repr__(self) -> str:
         from bnsym.exact.printing import Printer
 
-        return Printer().coefficient(self)
+        return Printer().coefficient(self._with_distinct_names())
 
 
 ZERO = Coefficient({})
+
+
+def _coefficient(number: object) -> Coefficient:
+    """The other side of a comparison. Text is no number here."""
+    if isinstance(number, Coefficient):
+        return number
+    if isinstance(number, str) or not hasattr(number, "__float__"):
+        raise InputError(f"a coefficient compares with numbers, not with {shown(number)}")
+    from bnsym.exact.reading import to_coefficient
+
+    return Coefficient.constant(number) if isinstance(number, Rational) else to_coefficient(number)
 
 
 @functools.lru_cache(maxsize=2**14)
@@ -347,11 +378,30 @@ def normalisers_in(
 
 
 def symbols_in(coefficients: Iterable[Coefficient]) -> set[Any]:
-    """The SymPy symbols that the coefficients rest on."""
+    """The SymPy symbols that the coefficients rest on. Two of one name are an error."""
     pending = list(coefficients)
     pending += [c for z in normalisers_in(pending, lambda z: not z.is_symbolic) for _, c in z.summands]
     atoms = {atom for c in pending for atom in c.terms if type(atom) not in (int, Normaliser)}
-    return {atom.symbol if type(atom) is PositiveSymbol else atom for atom in atoms}
+    symbols = {atom.symbol if type(atom) is PositiveSymbol else atom for atom in atoms}
+    by_name: dict[str, Any] = {}
+    for symbol in symbols:
+        if by_name.setdefault(symbol.name, symbol) is not symbol:
+            raise InputError(
+                f"two different symbols are called {symbol.name}; use one of them throughout "
+                f"(in text, a name stands for Symbol({symbol.name!r}, real=True))"
+            )
+    return symbols
+
+
+def pickled(thing: object, coefficients: Iterable[Coefficient]) -> tuple[Any, ...]:
+    """The ``__reduce__`` of a holder of coefficients. With the normalisers first, a long chain needs no recursion."""
+    return _unpickled, (normalisers_in(coefficients), type(thing), vars(thing))
+
+
+def _unpickled(_normalisers: object, kind: type, state: dict[str, Any]) -> object:
+    thing: object = object.__new__(kind)
+    vars(thing).update(state)
+    return thing
 
 
 def split_logarithm(coefficient: Coefficient, max_bits: int = 256) -> tuple[fmpq, Fraction, Coefficient]:

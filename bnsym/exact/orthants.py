@@ -9,6 +9,7 @@ forbids. This shares nothing with the fast count, and is the reference for it.
 import itertools
 import math
 from collections.abc import Iterator
+from numbers import Integral
 
 import numpy as np
 from flint import fmpz, fmpz_mat
@@ -31,8 +32,11 @@ def orthant_bound(ambient: int, dimension: int) -> int:
     >>> orthant_bound(6, 4)
     52
     """
-    if not (isinstance(ambient, int) and isinstance(dimension, int) and ambient >= 1 and dimension >= 0):
+    if not (
+        isinstance(ambient, Integral) and isinstance(dimension, Integral) and ambient >= 1 and dimension >= 0
+    ):
         raise InputError(f"C(M, d) needs whole numbers M ≥ 1 and d ≥ 0, not {ambient!r} and {dimension!r}")
+    ambient, dimension = int(ambient), int(dimension)
     if dimension >= ambient:
         check_limit(ambient, 2**26, "the number of bits of C(M, d)")
         return 2**ambient

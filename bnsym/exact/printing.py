@@ -1,6 +1,6 @@
 """Numbers of the closed domain as text, in the grammar that `bnsym.exact.reading` reads back."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from fractions import Fraction
 
 from flint import fmpq
@@ -42,10 +42,7 @@ def sum_text(terms: Iterable[str]) -> str:
 
 
 class Printer:
-    """Writes numbers. `names` may give normalisers other names than their own, to keep two apart."""
-
-    def __init__(self, names: Mapping[Normaliser, str] | None = None) -> None:
-        self._names = names or {}
+    """Writes numbers."""
 
     def _base(self, atom: Atom, *, bracketed: bool) -> str:
         """The number of which `atom` is the logarithm."""
@@ -54,7 +51,7 @@ class Printer:
         if type(atom) is PositiveSymbol:
             return quoted(atom.symbol.name)
         if atom.name is not None:
-            return quoted(self._names.get(atom, atom.name))
+            return quoted(atom.name)
         return f"({self.definition(atom)})" if bracketed else self.definition(atom)
 
     def coefficient(self, coefficient: Coefficient) -> str:

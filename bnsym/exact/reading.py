@@ -8,7 +8,6 @@ from typing import Any
 from flint import fmpq
 
 from bnsym.exact.coefficients import (
-    ZERO,
     Coefficient,
     Exponential,
     Normaliser,
@@ -16,19 +15,23 @@ from bnsym.exact.coefficients import (
     PositiveSymbol,
     collect,
     exp,
-    is_symbolic,
-    log_sum,
     total,
 )
 from bnsym.exact.grammar import Tree, parse
 from bnsym.exact.rationals import as_rational, to_rational
-from bnsym.exact.signs import sum_sign
+from bnsym.exact.signed import (
+    NOTHING,
+    OutsideError,
+    Signed,
+    positive_logarithm,
+    signed_power,
+    signed_product,
+    signed_sum,
+)
 from bnsym.support.errors import InputError
 from bnsym.support.text import shown
 
 Resolver = Callable[[str], Tree]
-#: A sign, and the logarithm of the absolute value.
-_Signed = tuple[int, Coefficient]
 
 
 @functools.lru_cache(maxsize=2**16)
@@ -37,10 +40,6 @@ def real_symbol(name: str) -> Any:
     from sympy import Symbol
 
     return Symbol(name, real=True)
-
-
-class _OutsideError(Exception):
-    """The tree is no number of the wanted kind; the argument says why."""
 
 
 def _tree(value: object, resolve: Resolver, where: str) -> Tree:
@@ -73,73 +72,42 @@ def _linear(tree: Tree) -> Coefficient:
             product, *others = sorted(map(_linear, factors), key=lambda c: c.as_fraction() is not None)
             for other in others:
                 if (scalar := other.as_fraction()) is None:
-                    raise _OutsideError("it multiplies two factors that are not rational")
+                    raise OutsideError("it multiplies two factors that are not rational")
                 product *= scalar
             return product
         case ("log", argument):
-            sign, logarithm = _signed(argument)
-            if sign <= 0:
-                raise _OutsideError("it takes the logarithm of a number that is not positive")
+            if (logarithm := positive_logarithm(_signed(argument))) is None:
+                raise OutsideError("it takes the logarithm of a number that is not positive")
             return logarithm
         case ("pow" | "exp", *_) | Normaliser():
             sign, logarithm = _signed(tree)
             if isinstance(size := exp(logarithm), Exponential):
-                raise _OutsideError("it has a power or an exponential outside every logarithm")
+                raise OutsideError("it has a power or an exponential outside every logarithm")
             return Coefficient.constant(sign * size)
     return Coefficient.of(tree)
 
 
-def _signed_sum(terms: list[Tree]) -> _Signed:
-    summands = collect(map(_signed, terms))
-    if not summands:
-        return 0, ZERO
-    if any(is_symbolic(exponent) for _, exponent in summands):
-        # That a sum such as 1 − p is positive is a hypothesis on the symbols.
-        sign = 1 if any(factor > 0 for factor, _ in summands) else -1
-    else:
-        sign = sum_sign(summands)
-    return (sign, log_sum([(sign * q, c) for q, c in summands])) if sign else (0, ZERO)
-
-
-def _signed_product(factors: list[Tree]) -> _Signed:
-    sign, logarithms = 1, []
-    for factor_sign, logarithm in map(_signed, factors):
-        sign *= factor_sign
-        logarithms.append(logarithm)
-    return sign, total(logarithms) if sign else ZERO
-
-
-def _signed_power(base: Tree, exponent: Tree) -> _Signed:
-    sign, logarithm = _signed(base)
-    power = _linear(exponent).as_fraction()
-    if power is None:
-        raise _OutsideError("it has an exponent that is not rational")
-    if sign == 0 and power <= 0:
-        raise _OutsideError("it divides by zero")
-    if sign < 0 and power.denominator > 1:
-        raise _OutsideError("it takes a root of a negative number")
-    return (sign if power.numerator % 2 else abs(sign)), logarithm * power
-
-
-def _signed(tree: Tree) -> _Signed:
+def _signed(tree: Tree) -> Signed:
     match tree:
         case Fraction():
-            return ((1 if tree > 0 else -1), Coefficient.log(abs(tree))) if tree else (0, ZERO)
+            return Signed(1 if tree > 0 else -1, Coefficient.log(abs(tree))) if tree else NOTHING
         case Normaliser():
-            return 1, Coefficient.of(tree)
+            return Signed(1, Coefficient.of(tree))
         case ("add", *terms):
-            return _signed_sum(terms)
+            return signed_sum(map(_signed, terms))
         case ("mul", *factors):
-            return _signed_product(factors)
+            return signed_product(map(_signed, factors))
         case ("pow", base, exponent):
-            return _signed_power(base, exponent)
+            if (power := _linear(exponent).as_fraction()) is None:
+                raise OutsideError("it has an exponent that is not rational")
+            return signed_power(_signed(base), power)
         case ("exp", argument):
-            return 1, _linear(argument)
+            return Signed(1, _linear(argument))
         case ("log", _):
-            raise _OutsideError("it has a logarithm where a product of powers and exponentials must stand")
+            raise OutsideError("it has a logarithm where a product of powers and exponentials must stand")
     if tree.is_positive is False:
-        raise _OutsideError(f"the symbol {tree.name} is declared not to be positive")
-    return 1, Coefficient.of(PositiveSymbol(tree))
+        raise OutsideError(f"the symbol {tree.name} is declared not to be positive")
+    return Signed(1, Coefficient.of(PositiveSymbol(tree)))
 
 
 def to_coefficient(
@@ -154,9 +122,19 @@ def to_coefficient(
         return value
     try:
         return _linear(_tree(value, resolve, where))
-    except _OutsideError as error:
+    except OutsideError as error:
         raise InputError(
             f"{where} is {shown(value)}, which is no rational combination of 1, symbols and logarithms: {error}"
+        ) from None
+
+
+def to_signed(value: object, where: str, resolve: Resolver = real_symbol) -> Signed:
+    """A number or expression of any sign that could be a factor of a table entry."""
+    try:
+        return _signed(_tree(value, resolve, where))
+    except OutsideError as error:
+        raise InputError(
+            f"{where} is {shown(value)}, which cannot be read as a probability: {error}"
         ) from None
 
 
@@ -168,16 +146,9 @@ def to_positive(value: object, where: str, resolve: Resolver = real_symbol) -> P
     """
     if isinstance(value, Exponential):
         return value
-    tree = _tree(value, resolve, where)
-    if isinstance(tree, Fraction) and tree > 0:
-        return tree
-    try:
-        sign, logarithm = _signed(tree)
-    except _OutsideError as error:
-        raise InputError(
-            f"{where} is {shown(value)}, which cannot be read as a probability: {error}"
-        ) from None
-    if sign <= 0:
+    if (number := as_rational(value)) is not None and number > 0:
+        return number
+    if (logarithm := positive_logarithm(to_signed(value, where, resolve))) is None:
         raise InputError(f"{where} is {shown(value)}, but it must be positive")
     return exp(logarithm)
 

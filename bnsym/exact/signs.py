@@ -112,8 +112,9 @@ def is_zero(coefficient: Coefficient) -> bool:
     terms = coefficient.terms
     if not terms:
         return True
+    has_symbols = is_symbolic(coefficient) and bool(symbols_in([coefficient]))
     powers = [weight for atom, weight in terms.items() if type(atom) is Normaliser]
-    if not powers and (ONE in terms or is_symbolic(coefficient) or max(terms) < FACTORED_BELOW):
+    if not powers and (ONE in terms or has_symbols or max(terms) < FACTORED_BELOW):
         return False
     if _side(enclosure(coefficient)):
         return False
@@ -150,6 +151,7 @@ def is_zero_sum(summands: Iterable[tuple[Rational, Coefficient]]) -> bool:
             return False
         unfolded = _unfold_deepest(terms)
         if unfolded is None:
+            symbols_in(exponent for _, exponent in terms)  # two of one name would get the same probe
             return not any(_sum_side(terms, precision) for precision in _precisions("testing a sum for zero"))
         terms = unfolded
         work += len(terms)
@@ -184,6 +186,15 @@ def sign(coefficient: Coefficient) -> int:
         return 1 if odds > 1 else -1
     sides = (_side(enclosure(coefficient, precision)) for precision in _precisions("finding a sign"))
     return next(filter(None, sides))
+
+
+def approximation(coefficient: Coefficient) -> float:
+    """A float near a coefficient, for people to read."""
+    check_numeric([coefficient], "the value")
+    if is_zero(coefficient):
+        return 0.0
+    intervals = (enclosure(coefficient, precision) for precision in _precisions("approximating a number"))
+    return float(next(interval for interval in intervals if interval.rel_accuracy_bits() > 60).mid())
 
 
 def sum_sign(summands: Sequence[Summand]) -> int:

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from bnsym.exact.rationals import as_rational
 from bnsym.support.errors import BnsymError, InputError
-from bnsym.support.text import shown
+from bnsym.support.text import listing, shown
 
 Table = np.ndarray
 #: For each level of nesting, the variable's name and its values.
@@ -30,15 +31,38 @@ def place_text(axes: Axes, index: Sequence[Any]) -> str:
     return ", ".join(f"{name}={values[j]}" for (name, values), j in zip(axes, index, strict=False))
 
 
-def _items(thing: object) -> list[Any] | None:
+def _by_label(labels: Iterable[Any], items: list[Any], values: Sequence[Any]) -> list[Any] | None:
+    """The items in the order of `values`, if their labels are just those values."""
+
+    def key(label: object) -> object:
+        number = as_rational(label)
+        return str(label) if number is None else number
+
+    found = dict(zip(map(key, labels), items, strict=True))
+    wanted = list(map(key, values))
+    return (
+        [found[k] for k in wanted]
+        if len(items) == len(found) == len(wanted) and found.keys() == set(wanted)
+        else None
+    )
+
+
+def _items(thing: Any, values: Sequence[Any] = ()) -> list[Any] | None:
+    """One level of a table in the order of `values`, or `None` if `thing` is no such level."""
     if isinstance(thing, list):
         return thing
+    if isinstance(thing, Mapping):
+        return _by_label(thing, list(thing.values()), values)
+    if hasattr(
+        thing, "iloc"
+    ):  # a series or a data frame, whose labels count unless they are the default ones
+        items = [thing.iloc[i] for i in range(len(thing))]
+        is_unlabelled = type(thing.index).__name__ == "RangeIndex"
+        return _by_label(thing.index, items, values) or (items if is_unlabelled else None)
     if getattr(thing, "is_Matrix", False):
-        return thing.tolist() if thing.cols > 1 else list(thing)  # type: ignore[attr-defined,call-overload]
-    if isinstance(thing, str | bytes | Mapping | Set) or getattr(thing, "ndim", 1) == 0:
+        return thing.tolist() if thing.cols > 1 else list(thing)
+    if isinstance(thing, str | bytes | Set) or getattr(thing, "ndim", 1) == 0:
         return None
-    if hasattr(thing, "to_numpy"):  # a data frame would iterate over its column names
-        return list(thing.to_numpy())
     return list(thing) if isinstance(thing, Iterable) and hasattr(thing, "__len__") else None
 
 
@@ -54,13 +78,15 @@ def read_table(given: object, axes: Axes, what: str, convert: Callable[[Any, str
     def describe(position: int, depth: int) -> str:
         return f"{what} at {place_text(axes, np.unravel_index(position, shape[:depth]))}" if depth else what
 
-    level = [given]
+    level: list[Any] = [given]
     for depth, (name, values) in enumerate(axes):
         below: list[Any] = []
         for position, thing in enumerate(level):
-            items = _items(thing)
+            items = _items(thing, values)
             if items is None or len(items) != len(values):
                 found = f"is {shown(thing)}" if items is None else f"has {len(items)}"
+                if items is None and hasattr(thing, "keys"):
+                    found = f"is labelled {listing(getattr(thing, 'index', thing))}"
                 needs = f"needs {len(values)} entries, one for each value of {name}"
                 raise InputError(f"{describe(position, depth)} {needs}, but {found}")
             below += items

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from bnsym.exact.coefficients import Coefficient
+from bnsym.exact.printing import Printer
 from bnsym.exact.rationals import to_rational
 from bnsym.exact.reading import to_coefficient
 from bnsym.exact.tables import map_table, read_table
@@ -59,7 +60,7 @@ def _read_structure(body: Document) -> Structure:
 
 
 def _write_polynomial(polynomial: DecisionPolynomial) -> Document:
-    printer, scope = write_scope(polynomial.entries())
+    printer, scope = Printer(), write_scope(polynomial.entries())
     tables = {
         name: map_table(printer.coefficient, table).tolist() for name, table in polynomial.tables.items()
     }
@@ -88,7 +89,10 @@ def _read_polynomial(body: Document) -> DecisionPolynomial:
 
 
 def _write_classifier(model: Classifier) -> Document:
-    printer, scope = write_scope(Coefficient.log(e) for e in model.entries() if not isinstance(e, Fraction))
+    printer, scope = (
+        Printer(),
+        write_scope(Coefficient.log(e) for e in model.entries() if not isinstance(e, Fraction)),
+    )
     priors = list(map(printer.positive, model.priors.values()))
     body = _write_structure(model.structure) | {
         "class": model.class_name,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from bnsym.exact.coefficients import Coefficient, Normaliser, normalisers_in, symbols_in
+from bnsym.exact.coefficients import Coefficient, normalisers_in, symbols_in
 from bnsym.exact.printing import Printer
 from bnsym.exact.reading import real_symbol, to_normaliser
 from bnsym.support.documents import Document
@@ -33,28 +33,17 @@ def _assumptions(symbol: Any) -> dict[str, bool]:
     return next(choice for choice in choices if Symbol(symbol.name, **choice) == symbol)
 
 
-def write_scope(coefficients: Iterable[Coefficient]) -> tuple[Printer, Document]:
-    """A printer for these numbers, and the part of a document that explains the names it uses."""
+def write_scope(coefficients: Iterable[Coefficient]) -> Document:
+    """The part of a document that explains the names in these numbers."""
     coefficients = list(coefficients)
-    symbols: dict[str, Any] = {}
-    for symbol in symbols_in(coefficients):
-        if symbols.setdefault(symbol.name, symbol) != symbol:
-            raise InputError(
-                f"two different symbols are called {symbol.name}, and a file cannot tell them apart"
-            )
-    names: dict[Normaliser, str] = {}
-    taken = set(symbols)
-    for normaliser in normalisers_in(coefficients):
-        if (name := normaliser.name) is not None:
-            while name in taken:
-                name += "_"
-            taken.add(names.setdefault(normaliser, name))
-    printer = Printer(names)
+    symbols = sorted(symbols_in(coefficients), key=lambda symbol: symbol.name)
     scope = {
-        "symbols": {name: _assumptions(s) for name, s in sorted(symbols.items()) if s != real_symbol(name)},
-        "normalisers": {name: printer.definition(normaliser) for normaliser, name in names.items()},
+        "symbols": {s.name: _assumptions(s) for s in symbols if s != real_symbol(s.name)},
+        "normalisers": {
+            z.name: Printer().definition(z) for z in normalisers_in(coefficients) if z.name is not None
+        },
     }
-    return printer, {key: part for key, part in scope.items() if part}
+    return {key: part for key, part in scope.items() if part}
 
 
 def _declared_symbol(name: str, assumptions: object) -> Any:

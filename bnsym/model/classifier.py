@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
@@ -16,12 +16,13 @@ from bnsym.exact.coefficients import (
     exp,
     log_sum,
     normalisers_in,
+    pickled,
     symbols_in,
     total,
 )
 from bnsym.exact.rationals import to_rational
 from bnsym.exact.reading import to_positive
-from bnsym.exact.substitution import Substitution
+from bnsym.exact.substitution import Substitution, renaming
 from bnsym.exact.tables import Table, map_table
 from bnsym.model.distributions import read_distributions, read_prior, symbolic_distributions
 from bnsym.model.outcomes import TIE, Undecided, check_tie_break
@@ -49,13 +50,15 @@ class Classifier:
         P(C = +1), or the pair P(C = −1), P(C = +1).
     tables
         For each predictor, ``{-1: table, +1: table}``; each table is nested by the predictor's parents and
-        then by its own value. Entries are positive numbers (a float is the decimal typed), text such as
-        ``"3/10"``, or expressions in symbols such as ``1 - p``, which are taken to be positive.
+        then by its own value, in lists or in mappings by value. Entries are positive numbers (a float is the
+        decimal typed), text such as ``"3/10"``, or symbolic expressions such as ``1 - p``, taken to be positive.
     weights, class_weights
         For the weighted variant, whose posterior is proportional to w_c P(c) ∏ P(x_i | x_pa(i), c)^(w_i):
         rational w_i by predictor, and positive rational w_c by class. Those left out are 1.
     class_name, classes
-        The name of the class variable, and the labels that stand for −1 and +1 in every answer.
+        The name of the class variable, and the labels that stand for −1 and +1 in every answer. The
+        prior, the tables and the class weights may be keyed by label; the keys −1 and +1 together always
+        mean the first class and the second.
     normalise
         Divide each column by its sum, instead of demanding that the sum is exactly 1.
 
@@ -95,8 +98,10 @@ class Classifier:
             raise InputError(f"a BAN has two classes, but {class_name} has {len(self._classes)}")
         #: The labels of −1 and of +1.
         self.classes: tuple[Value, ...] = self._classes.items
-        self._priors = read_prior(prior)
+        self._priors = read_prior(self._by_sign(prior, "the priors") if hasattr(prior, "keys") else prior)
         self._tables = self._read_tables(tables, normalise)
+        if rename := renaming(self._exponents()):
+            self._priors, self._tables = self._mapped(rename)
         #: The exponent of each predictor's factor in the posterior.
         self.weights = dict.fromkeys(structure.names, Fraction(1))
         for name, weight in _mapping(weights or {}, "weights").items():
@@ -117,7 +122,7 @@ class Classifier:
     def _by_sign(self, given: object, what: str) -> dict[int, Any]:
         """A mapping whose keys are the two signs, or else labels of classes."""
         mapping = _mapping(given, what)
-        if mapping.keys() == set(SIGNS):
+        if mapping.keys() == set(SIGNS) or (mapping.keys() <= set(SIGNS) == set(self.classes)):
             return dict(mapping)
         result = {self._sign(label): thing for label, thing in mapping.items()}
         if len(result) < len(mapping):
@@ -203,15 +208,21 @@ class Classifier:
 
     def subs(self, values: Mapping[Any, object]) -> Classifier:
         """The classifier with values in place of some symbols, given as symbols or by name."""
-        substitute = Substitution(values, self._exponents())
+        priors, tables = self._mapped(Substitution(values, self._exponents()))
+        return self.replace(prior=priors, tables=tables)
+
+    def _mapped(
+        self, function: Callable[[Coefficient], Coefficient]
+    ) -> tuple[dict[int, Positive], dict[str, dict[int, Table]]]:
+        """The priors and the tables, with a function applied to the logarithm of each entry that is not rational."""
 
         def image(entry: Positive) -> Positive:
-            return entry if isinstance(entry, Fraction) else exp(substitute(entry.exponent))
+            return entry if isinstance(entry, Fraction) else exp(function(entry.exponent))
 
         tables = {
             name: {c: map_table(image, t) for c, t in pair.items()} for name, pair in self._tables.items()
         }
-        return self.replace(prior=list(map(image, self._priors.values())), tables=tables)
+        return {c: image(prior) for c, prior in self._priors.items()}, tables
 
     def table(self, name: str, label: object) -> list[Any]:
         """The table of a predictor for one class, as nested lists of SymPy expressions."""
@@ -297,8 +308,7 @@ class Classifier:
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # With the normalisers first and in order, pickling never recurses through a long chain of them.
-        return _restore, (normalisers_in(self._exponents()), self.__dict__)
+        return pickled(self, self._exponents())
 
     def __repr__(self) -> str:
         entries = sum(2 * math.prod(self.structure.shape(name)) for name in self.structure.names)
@@ -317,12 +327,6 @@ class Classifier:
 
 
 def _mapping(thing: object, what: str) -> Mapping[Any, Any]:
-    if not isinstance(thing, Mapping):
+    if not hasattr(thing, "keys"):
         raise InputError(f"{what} must be a mapping, not {shown(thing)}")
-    return thing
-
-
-def _restore(_normalisers: object, state: dict[str, Any]) -> Classifier:
-    classifier = object.__new__(Classifier)
-    classifier.__dict__.update(state)
-    return classifier
+    return dict(thing)  # type: ignore[call-overload]

@@ -1,6 +1,6 @@
 """Reading the probability tables of a BAN, whose columns are positive and add up to 1."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 
@@ -11,14 +11,13 @@ from bnsym.exact.coefficients import (
     Coefficient,
     Positive,
     PositiveSymbol,
-    collect,
     exp,
-    is_symbolic,
     log_sum,
 )
 from bnsym.exact.printing import Printer, sum_text
 from bnsym.exact.rationals import as_rational
 from bnsym.exact.reading import Resolver, real_symbol, to_positive
+from bnsym.exact.signed import positive_logarithm, signed_sum
 from bnsym.exact.signs import is_zero_sum
 from bnsym.exact.tables import Table, place_text, read_table, table_of
 from bnsym.model.forms import family_axes
@@ -80,17 +79,16 @@ def _complement(entries: Sequence[Positive]) -> Positive:
 
 def read_prior(given: object, resolve: Resolver = real_symbol) -> dict[int, Positive]:
     """P(C = c) by sign, from P(C = +1) or from the pair."""
-    if isinstance(given, list | tuple) or getattr(given, "ndim", 0) > 0:
+    if isinstance(given, list | tuple | Mapping) or getattr(given, "ndim", 0) > 0:
         pair = read_table(
             given, [("the class", (-1, +1))], "the prior", partial(to_probability, resolve=resolve)
         ).tolist()
         _check_sum(pair, "the prior")
         return {-1: pair[0], +1: pair[1]}
     plus = to_probability(given, "the prior", resolve)
-    rest = collect([(1, ZERO), (-1, _log(plus))])
-    if all(factor < 0 for factor, _ in rest) or (not is_symbolic(_log(plus)) and _log(plus).sign() >= 0):
+    if (rest := positive_logarithm(signed_sum([(1, ZERO), (-1, _log(plus))]))) is None:
         raise InputError(f"the prior is {shown(given)}, but it must lie strictly between 0 and 1")
-    return {-1: _complement([plus]), +1: plus}
+    return {-1: exp(rest), +1: plus}
 
 
 def symbolic_distributions(structure: Structure, letter: str) -> dict[str, Table]:

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from bnsym.exact.coefficients import ZERO, Coefficient, combination, symbols_in
+from bnsym.exact.coefficients import ZERO, Coefficient, combination, pickled, symbols_in
 from bnsym.exact.lagrange import basis_values
 from bnsym.exact.rationals import as_rational, to_rational
 from bnsym.exact.reading import real_symbol, to_coefficient
 from bnsym.exact.signs import check_numeric, fixed_point
-from bnsym.exact.substitution import Substitution
+from bnsym.exact.substitution import Substitution, renaming
 from bnsym.exact.tables import Table, map_table, read_table, table_of
 from bnsym.model import forms, polynomial_text
 from bnsym.model.naming import entry_names
@@ -80,6 +80,9 @@ class DecisionPolynomial:
         for symbol in self.symbols:
             if symbol.name in tables:
                 raise InputError(f"the symbol {symbol.name} in the coefficients has the name of a predictor")
+        if rename := renaming(list(self.entries())):
+            self._tables = {name: map_table(rename, table) for name, table in tables.items()}
+            self.constant = rename(self.constant)
 
     @property
     def tables(self) -> Mapping[str, Table]:
@@ -117,7 +120,18 @@ class DecisionPolynomial:
 
     def on(self, structure: Structure) -> DecisionPolynomial:
         """The same polynomial in the space of another structure. An error names any term outside it."""
+        if name := self._renumbered(check_structure(structure)):
+            raise InputError(f"the two structures give {name} different names, or names in a different order")
         return DecisionPolynomial(structure, forms.tables_from_monomials(structure, self.monomials()))
+
+    def _renumbered(self, structure: Structure) -> str | None:
+        """A predictor whose nodes 0, 1, 2, … stand for other names in `structure`, so that it is another variable."""
+        theirs = structure.predictors
+        for name, values in self.structure.predictors.items():
+            other = theirs.get(name, values)
+            if other != values and (isinstance(values[0], str) or isinstance(other[0], str)):
+                return name
+        return None
 
     def entries(self) -> Iterator[Coefficient]:
         """The constant and every table entry."""
@@ -154,9 +168,9 @@ class DecisionPolynomial:
                 pairs.append((math.prod(weights), table[index]))
         return combination(pairs)
 
-    def value(self, point: Point) -> Expr:
-        """The exact value at a point, in SymPy."""
-        return self(point).as_expr()
+    def value(self, point: Point, *, unfold: bool = True) -> Expr:
+        """The exact value at a point, in SymPy. With `unfold` off, normalisers appear by name."""
+        return self(point).as_expr(unfold=unfold)
 
     def sign(self, point: Point) -> int:
         """The exact sign at a point: −1, +1, or 0 for a tie."""
@@ -219,6 +233,9 @@ class DecisionPolynomial:
 
     __str__ = text
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pickled(self, self.entries())
+
     def __repr__(self) -> str:
         tables = {name: table.tolist() for name, table in self._tables.items()}
         return f"<DecisionPolynomial {shown(tables, 400)}, constant {self.constant}>"
@@ -230,7 +247,11 @@ class DecisionPolynomial:
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, DecisionPolynomial):
-            return NotImplemented
+            is_number = hasattr(other, "__float__") and not getattr(other, "free_symbols", ())
+            monomials = self.monomials() if is_number else {}
+            return (monomials.pop((), ZERO) == other and not monomials) if is_number else NotImplemented
+        if self._renumbered(other.structure):
+            return False
         same_grid = list(self.structure.predictors.items()) == list(other.structure.predictors.items())
         form = forms.contrast_form if same_grid else forms.monomial_form
         return form(self.structure, self.tables, self.constant) == form(

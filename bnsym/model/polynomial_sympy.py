@@ -97,6 +97,9 @@ def read_monomials(structure: Structure, given: object) -> dict[Monomial, Coeffi
     named = {
         symbol: sympy.Symbol(symbol.name) for symbol in given.free_symbols if symbol.name in structure.names
     }
+    for power in given.atoms(sympy.Pow):  # expanding a high power of a sum would take long, to no purpose
+        if power.base.is_Add and power.exp.is_Integer and power.exp > max(sum(structure.sizes), 16):
+            raise InputError(f"the degree of {shown(power)} is too high for any polynomial on this grid")
     expanded = sympy.expand(rationalised(given, "the polynomial").xreplace(named), log=False, power_exp=False)
     parts: defaultdict[Monomial, list[Coefficient]] = defaultdict(list)
     for term in sympy.Add.make_args(expanded):

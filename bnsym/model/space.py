@@ -17,14 +17,15 @@ from bnsym.model.polynomial import DecisionPolynomial
 from bnsym.model.structure import Structure, check_structure
 from bnsym.support.errors import InputError
 from bnsym.support.limits import MAX_POINTS, MAX_TABLE_ENTRIES, check_limit
+from bnsym.support.text import number_text
 
-#: Entries of the matrix whose exact rank is taken.
+#: Entries of the matrix whose exact rank is taken, and coefficients in a list of generators.
 MAX_RANK_ENTRIES = 2**22
-#: Entries of a design matrix, and table entries in a list of generators.
+#: Entries of a design matrix.
 MAX_DESIGN_ENTRIES = 2**28
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Bounds:
     """Bounds on the number of decision functions that the BANs on a graph induce."""
 
@@ -32,6 +33,9 @@ class Bounds:
     lower: int
     #: C(M, D). Without V-structures D = d, and these are the bounds of the paper's Corollary 18.
     upper: int
+
+    def __repr__(self) -> str:
+        return f"Bounds(lower={number_text(self.lower)}, upper={number_text(self.upper)})"
 
 
 class PolynomialSpace:

@@ -106,5 +106,5 @@ class RebuildSteps:
     def _repr_markdown_(self) -> str:
         from bnsym.exact.to_sympy import latex
 
-        last = f"**The prior** has the log-odds ${latex(self.prior_log_odds.as_expr())}$."
+        last = f"**The prior** has the log-odds ${latex(self.prior_log_odds.as_expr(unfold=False))}$."
         return "\n\n".join([*(step._repr_markdown_() for step in self.steps), last])

@@ -264,9 +264,10 @@ class Structure:
         return first in self.parents(second) or second in self.parents(first)
 
     def _v_structures(self) -> Iterator[tuple[str, str, str]]:
-        for child in self.order:
+        edges = set(self.edges)
+        for child in () if self.is_v_free() else self.order:
             for first, second in itertools.combinations(self._parents[child], 2):
-                if not self.is_adjacent(first, second):
+                if (first, second) not in edges and (second, first) not in edges:
                     yield first, child, second
 
     def v_structures(self) -> list[tuple[str, str, str]]:
@@ -275,7 +276,10 @@ class Structure:
 
     def is_v_free(self) -> bool:
         """Whether the graph has no V-structure."""
-        return next(self._v_structures(), None) is None
+        ranks = {name: rank for rank, name in enumerate(self.order)}
+        # By induction along the order, parents are a clique if the last of them has all the others as parents.
+        lasts = ((set(found), max(found, key=ranks.__getitem__)) for found in self._parents.values() if found)
+        return all(found <= {last, *self._parents[last]} for found, last in lasts)
 
     def check_v_free(self, purpose: str) -> None:
         """Raise an error that names a V-structure, if there is one, as the obstacle to `purpose`."""
@@ -322,9 +326,9 @@ class Structure:
         """Each predictor's values, with the one that a point gives it."""
         if hasattr(point, "keys"):
             given = dict(point)
-            if given.keys() != self._values.keys():
-                for name in given:
-                    self.position(name)
+            if given.keys() != self._values.keys():  # SymPy symbols stand for their names
+                given = {self._known(getattr(key, "name", key)): value for key, value in given.items()}
+            if len(given) < len(self.names):
                 raise InputError(
                     f"the point has no value for {listing(n for n in self.names if n not in given)}"
                 )

@@ -1,13 +1,14 @@
 """Versioned JSON documents. Each is an object that begins ``{"format": "bnsym-…", "version": N``."""
 
 import json
+import re
 from collections.abc import Collection, Mapping
 from decimal import Decimal
 from typing import Any
 
 from bnsym.support.errors import InputError, LimitError
 from bnsym.support.files import FilePath, marked_encoding, read_bytes, write_text
-from bnsym.support.limits import MAX_DIGITS, check_limit
+from bnsym.support.limits import MAX_DIGITS, MAX_FILE_BYTES, check_limit
 from bnsym.support.text import listing, number_text, shown, suggestion
 
 Document = dict[str, Any]
@@ -111,5 +112,9 @@ def _layout(thing: Any, indent: str) -> str:
 
 
 def write_document(path: FilePath, document: Document) -> None:
-    """Write a document atomically."""
-    write_text(path, _layout(document, "") + "\n")
+    """Write a document atomically, unless it is past a limit that would stop it from being read back."""
+    text = _layout(document, "") + "\n"
+    check_limit(len(text), MAX_FILE_BYTES, f"the size of {path}")
+    longest = max(map(len, re.findall(r"(?<![0-9])[0-9]{1000,}", text)), default=0)
+    check_limit(longest, MAX_DIGITS, f"the number of digits of a number in {path}")
+    write_text(path, text)

@@ -10,6 +10,7 @@ from bnsym import (
     DecisionPolynomial,
     PolynomialSpace,
     Structure,
+    count_functions,
     orthant_bound,
     rebuild_by_columns,
     representability,
@@ -34,8 +35,23 @@ def bounds_any_graph(structure: Structure) -> None:
     Corollary 18 checks the V-free graphs.
     """
     space = PolynomialSpace(structure)
-    count, bounds = sum(bool(representability(structure, f)) for f in space.orthants()), space.bounds()
+    every_function = itertools.product((-1, +1), repeat=structure.grid_size)
+    count, bounds = sum(bool(representability(structure, f)) for f in every_function), space.bounds()
     require(bounds.lower <= count <= bounds.upper, f"{count} functions lie outside {bounds}")
+
+
+@bounds_any_graph.also(
+    cases=Cases(
+        "a collider beside an isolated predictor, the smallest graph with a V-structure on which C(M, D) < 2^M",
+        [Structure.from_string([2, 2, 2, 2], "[x3|x1:x2]")],
+    )
+)
+def below_all_functions(structure: Structure) -> None:
+    """Here the upper bound says something. The count decides one function of each symmetry orbit."""
+    count, bounds = count_functions(structure).count, PolynomialSpace(structure).bounds()
+    require(
+        bounds.lower <= count <= bounds.upper < 2**structure.grid_size, f"{count} functions, and {bounds}"
+    )
 
 
 #: Five parents of x6, and then the five binary digits of y.
@@ -105,7 +121,7 @@ def shattered_points(structure: Structure) -> list[tuple[int, ...]]:
     statement="The BANs on $G$ realise every labelling of some $d$ points, and of no $d + 1$ points.",
     hypotheses="$G$ has no V-structure",
     uses=("theorem-10", "lemma-13"),
-    cases=small_structures(v_free=True, one_valued=False, max_points=(6, 10)),
+    cases=small_structures(v_free=True, one_valued=False, max_points=(8, 10)),
 )
 def vc_dimension(structure: Structure) -> None:
     r"""By Theorem 10 the log-odds are all of $P_G$, whose dimension is $d$. A contrast is $1$ at its own point, and

@@ -31,7 +31,7 @@ def tail_bound(points: Any) -> Any:
         r"all $m_i \ge 2$, which the paper leaves unsaid: for sizes $(2, 2, 1, 1, \dots)$ the fraction stays $7/8$",
     ),
     source=f"{PAPER}, Corollary 19",
-    provenance="as printed",
+    provenance="corrected",
     uses="corollary-18",
     evidence="symbolic",
 )

@@ -181,3 +181,25 @@ def test_latex_keeps_odd_symbols_as_text():
         latex(Symbol("beta_1") + Symbol(r"\input{x}"))
         == r"{\backslash{}\text{input}\{\text{x}\}} + \beta_{1}"
     )
+
+
+def test_a_coefficient_compares_with_any_number():
+    c = to_coefficient("log(3) - 1")
+    assert 0.09 < c <= Rational(1, 10)
+    assert abs(-c) == c >= log(3) - 1
+    assert to_coefficient("1/10") == 0.1 != c != "log(3) - 1"
+    assert float(to_coefficient("log(10^40 + 1) - 40*log(10)")) == 1e-40
+
+
+def test_sympys_normal_forms_of_positive_entries():
+    p, q = sympy.symbols("p q")
+    assert to_positive(sympy.factor((1 - p) * q), "it") == to_positive(q - p * q, "it")
+    assert to_coefficient(log(sympy.simplify(p / (1 - p)))).as_expr() == log(p) - log(1 - p)
+    assert to_coefficient(log((p - 1) ** 2)).as_expr() == 2 * log(1 - p)
+    assert positive_expr(to_positive(2 * p - 1, "it")) == 2 * p - 1
+
+
+@pytest.mark.parametrize("text", ["1 - p - (1 - p)", "1 - p - (1 + p)", "(1 - p)*(1 + p) + p^2 - 1", "-p"])
+def test_symbolic_entries_that_cannot_be_positive(text):
+    with pytest.raises(InputError, match="must be positive"):
+        to_positive(text, "it")

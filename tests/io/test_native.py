@@ -7,7 +7,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sympy import Symbol, log
 
-from bnsym import BnsymError, Classifier, DecisionPolynomial, InputError, Structure, load, rebuild, save
+from bnsym import (
+    BnsymError,
+    Classifier,
+    DecisionPolynomial,
+    InputError,
+    LimitError,
+    Structure,
+    load,
+    rebuild,
+    save,
+)
 from bnsym.io.native import from_document, to_document
 from tests.strategies import classifiers, polynomials, structures
 
@@ -64,6 +74,9 @@ def test_two_normalisers_of_one_name_stay_apart():
 def test_numbers_past_pythons_digit_limit(tmp_path):
     r = DecisionPolynomial(Structure([2]), {"x1": [Fraction(1, 7**6000), 0]})
     save(r, tmp_path / "r.json")
+    assert load(tmp_path / "r.json") == r
+    with pytest.raises(LimitError, match="digits"):  # it could not be read back
+        save(r * Fraction(1, 7**120_000), tmp_path / "r.json")
     assert load(tmp_path / "r.json") == r
 
 

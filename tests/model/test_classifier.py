@@ -2,6 +2,7 @@ import math
 from fractions import Fraction
 
 import numpy as np
+import pandas as pd
 import pytest
 import sympy
 from hypothesis import given
@@ -113,3 +114,26 @@ def test_normalising_on_request():
 def test_bad_input_names_the_place(changes, message):
     with pytest.raises(InputError, match=message):
         build(**changes)
+
+
+def test_labelled_tables_are_read_by_label():
+    frame = pd.DataFrame(B[+1], columns=G.values("b"))[["high", "low", "mid"]].iloc[::-1]
+    a = {-1: pd.Series({1: 0.2, 0: 0.8}), +1: {"1": 0.6, "0": 0.4}}
+    model = build(
+        pd.Series({"yes": 0.3, "no": 0.7}), a, {-1: pd.DataFrame(B[-1]), +1: frame}, classes=["no", "yes"]
+    )
+    assert model == build(0.3, classes=["no", "yes"]) == model.replace(prior=model.priors)
+    with pytest.raises(InputError, match="is labelled x, y"):
+        build(a={**A, +1: pd.Series({"x": 0.4, "y": 0.6})})
+
+
+def test_substitution_keeps_every_entry_positive():
+    model = Classifier(Structure([3]), "(1 + t)/2", {"x1": {-1: ["1/3"] * 3, +1: ["p", "q", "1 - p - q"]}})
+    assert [model.subs({"t": t}).prior for t in (0, -0.5)] == [Fraction(1, 2), Fraction(1, 4)]
+    for values in ({"q": "1 - p"}, {"q": "1 + p"}, {"p": 0}, {"t": 1}):
+        with pytest.raises(InputError, match="must be positive"):
+            model.subs(values)
+    with pytest.raises(InputError, match="strictly between"):
+        model.replace(prior="1 + p")
+    with pytest.raises(InputError, match="two different symbols are called p"):
+        build(a={**A, +1: ["p", 1 - Symbol("p")]})

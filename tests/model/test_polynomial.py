@@ -133,3 +133,28 @@ def test_latex_names_the_users_variables_as_text():
     assert r.latex("expanded").endswith(r"- \frac{3}{2}\, x_{2} - \frac{3}{2}")
     assert r.latex() in r._repr_latex_()
     assert (r - r).latex() == str(r - r) == "0"
+
+
+def test_two_symbols_of_one_name_are_an_error_and_not_a_difference():
+    plain, text = (DecisionPolynomial(G, {"a": [t, 0]}) for t in (Symbol("t"), "t"))
+    for mix in (plain.__eq__, plain.__sub__):
+        with pytest.raises(InputError, match="two different symbols are called t"):
+            mix(text)
+
+
+def test_names_in_another_order_make_another_variable():
+    r, other = (
+        DecisionPolynomial(Structure({"a": ["low", "high"]}), {"a": [-1, 1]}),
+        Structure({"a": ["high", "low"]}),
+    )
+    assert r != DecisionPolynomial(other, {"a": [-1, 1]})
+    with pytest.raises(InputError, match="different order"):
+        r.on(other)
+
+
+def test_what_sympy_users_type():
+    r = DecisionPolynomial(G, {"a": ["t", "log(1 + t^2)"]})
+    assert r.subs([("t", 0)]) == r - r == 0 != r
+    assert r.subs({"t": -2}).value({a: 1, b: 0}) == log(5)
+    with pytest.raises(InputError, match="degree of"):
+        DecisionPolynomial.from_expr(G, (a + b + 1) ** 300)

@@ -28,6 +28,7 @@ def test_against_networkx(g):
     graph = g.to_networkx()
     theirs = {(frozenset((a, c)), b) for a, b, c in nx.dag.v_structures(graph)}
     assert {(frozenset((a, c)), b) for a, b, c in g.v_structures()} == theirs
+    assert g.is_v_free() == (not theirs)
     assert all(g.order.index(parent) < g.order.index(child) for parent, child in g.edges)
     assert Structure.from_networkx(graph) == g == Structure.from_string(g.predictors, g.model_string)
     assert [g.point_at(i) for i in range(g.grid_size)] == list(g.points())

@@ -91,7 +91,7 @@ def test_names_are_never_read_as_formulas():
     g = Structure({r"$\bad{$": ["$x^^$", "b"], "_y": 2})
     for ax in plot.draw_boundary(DecisionPolynomial(g, {"_y": [-1, 1]})), plot.draw_structure(g):
         ax.figure.savefig(picture := BytesIO(), format="svg")
-        assert picture.getvalue().count(b"bad") == 1
+        assert rb"$\bad{$" in picture.getvalue()
 
 
 def test_an_obstruction():
