@@ -8,13 +8,12 @@ import numpy as np
 
 from bnsym.counting.chambers import signs
 from bnsym.counting.count import count_functions, listable_count
-from bnsym.counting.engine import check_budget
 from bnsym.counting.layout import Layout
 from bnsym.counting.listing import function_masks
 from bnsym.counting.orbits import MAX_SORTED_FUNCTIONS
 from bnsym.model.structure import Structure, check_structure
 from bnsym.support.errors import BnsymWarning, InputError, LimitError
-from bnsym.support.limits import MAX_POINTS, Budget, check_limit
+from bnsym.support.limits import MAX_POINTS, Budget, check_budget, check_limit
 from bnsym.support.progress import Progress, silent
 
 Function = tuple[int, ...]

@@ -7,7 +7,7 @@ from typing import Any
 
 from bnsym.counting import closed_forms
 from bnsym.counting.chambers import count_chambers
-from bnsym.counting.engine import Settings, check_budget, whitney_of
+from bnsym.counting.engine import Settings, whitney_of
 from bnsym.counting.layout import Layout
 from bnsym.counting.orbits import MAX_SORTED_FUNCTIONS
 from bnsym.counting.powers import BoundTexts
@@ -16,7 +16,7 @@ from bnsym.model.space import Bounds, PolynomialSpace
 from bnsym.model.structure import Structure, check_structure
 from bnsym.support.errors import InternalError, LimitError
 from bnsym.support.files import FilePath, check_writable
-from bnsym.support.limits import MAX_DIGITS, Budget, check_limit
+from bnsym.support.limits import MAX_DIGITS, Budget, check_budget, check_limit
 from bnsym.support.progress import Progress, silent
 from bnsym.support.text import number_text, plural
 from bnsym.support.workers import worker_count

@@ -9,11 +9,9 @@ from bnsym.counting.chambers import whitney_numbers
 from bnsym.counting.geometry import build_geometry, cell_group
 from bnsym.counting.layout import Layout
 from bnsym.exact.orthants import orthant_bound
-from bnsym.support.errors import InputError
 from bnsym.support.files import FilePath
 from bnsym.support.limits import Budget, check_limit
 from bnsym.support.progress import Progress, silent
-from bnsym.support.text import shown
 
 #: Points and dimension of a layout that is walked. The first also keeps the kernel's hash tables half empty.
 MAX_WALK_POINTS, MAX_WALK_DIMENSION = 1024, 64
@@ -35,13 +33,6 @@ class Settings:
     symmetry: bool = True
     #: The C(M, D) up to which deletion and restriction is used. A loaded kernel is quicker above it.
     plain_reach: int = 2**22
-
-
-def check_budget(budget: Budget | None) -> Budget:
-    """The budget itself, or one without bounds for `None`."""
-    if budget is None or isinstance(budget, Budget):
-        return budget or Budget()
-    raise InputError(f"the budget must be a Budget, such as Budget(seconds=60), not {shown(budget)}")
 
 
 def _checked_dimension(layout: Layout) -> int:

@@ -4,11 +4,10 @@ import itertools
 from collections.abc import Iterator
 
 from bnsym.counting.chambers import signs
-from bnsym.counting.engine import check_budget
 from bnsym.counting.orbits import orbits, span_masks
 from bnsym.counting.symmetry import symmetries
 from bnsym.model.structure import Structure, check_structure
-from bnsym.support.limits import Budget
+from bnsym.support.limits import Budget, check_budget
 
 
 def function_orbits(structure: Structure, span: bool, budget: Budget) -> Iterator[list[int]]:

@@ -157,13 +157,10 @@ class DecisionPolynomial:
     def __call__(self, point: Point) -> Coefficient:
         """The exact value at a point. A predictor with numeric values may also lie between them."""
         g = self.structure
-        bases = {
-            name: basis_values(g.nodes(name), x)
-            for name, x in zip(g.names, g.coordinates(point), strict=True)
-        }
+        bases = list(map(basis_values, map(g.nodes, g.names), g.coordinates(point)))
         pairs: list[tuple[Any, Coefficient]] = [(1, self.constant)]
-        for name, table in self._tables.items():
-            for factors in itertools.product(*(bases[member] for member in g.family(name))):
+        for table, family in zip(self._tables.values(), g.family_positions, strict=True):
+            for factors in itertools.product(*map(bases.__getitem__, family)):
                 index, weights = zip(*factors, strict=True)
                 pairs.append((math.prod(weights), table[index]))
         return combination(pairs)

@@ -10,9 +10,8 @@ from bnsym.exact.orthants import orthant_bound
 from bnsym.model.space import PolynomialSpace
 from bnsym.model.structure import Structure, check_structure
 from bnsym.multilabel.graphs import check_labels, check_method, shared_predictors
-from bnsym.represent.decide import check_budget
 from bnsym.support.errors import InputError, LimitError
-from bnsym.support.limits import MAX_DIGITS, Budget, check_limit
+from bnsym.support.limits import MAX_DIGITS, Budget, check_budget, check_limit
 from bnsym.support.progress import Progress, silent
 from bnsym.support.text import brief_integer, number_text, shown
 

@@ -22,10 +22,10 @@ from bnsym.multilabel.rows import Rows, as_rows, given
 from bnsym.represent.answers import NotRepresentable, Representable
 from bnsym.represent.certified import InvalidCertificateError
 from bnsym.represent.dataset import Target
-from bnsym.represent.decide import check_budget, representability
+from bnsym.represent.decide import representability
 from bnsym.support.documents import Document
 from bnsym.support.errors import GaveUpError, InputError, InternalError
-from bnsym.support.limits import Budget
+from bnsym.support.limits import Budget, check_budget
 from bnsym.support.progress import Progress, silent
 from bnsym.support.text import listing, shown, suggestion
 

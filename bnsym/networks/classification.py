@@ -17,7 +17,7 @@ from bnsym.networks.powers import Power
 from bnsym.networks.rows import MISSING, encode_rows
 from bnsym.networks.scores import RULED_OUT, TIED, UNKNOWN, Scores, best_code
 from bnsym.support.errors import InputError
-from bnsym.support.limits import Budget
+from bnsym.support.limits import Budget, check_budget
 from bnsym.support.progress import Progress, silent
 from bnsym.support.text import plural
 
@@ -106,7 +106,9 @@ class Classification:
             return []
         rows, inverse = _distinct(self._codes)
         found: list[dict[Value, Any] | None] = []
-        for index, scores in zip(rows, self._exact(rows, budget or Budget(), progress).tolist(), strict=True):
+        for index, scores in zip(
+            rows, self._exact(rows, check_budget(budget), progress).tolist(), strict=True
+        ):
             if isinstance(scores[0], Power):
                 found.append(self._model.posterior(self._model.structure.point(index)))
             elif total := sum(scores):
@@ -147,4 +149,4 @@ def classify(
     """
     model = check_model(model)
     codes = encode_rows(data, model.structure, ignored=[model.class_name])
-    return Classification(model, codes, budget or Budget(), progress)
+    return Classification(model, codes, check_budget(budget), progress)

@@ -16,7 +16,7 @@ from bnsym.networks.scores import UNKNOWN, Scores, best_code
 from bnsym.networks.search import DEFAULT_SECONDS, Search
 from bnsym.networks.terms import Term, combined
 from bnsym.support.errors import InputError
-from bnsym.support.limits import Budget
+from bnsym.support.limits import Budget, check_budget
 from bnsym.support.progress import Progress, silent
 from bnsym.support.text import listing
 
@@ -157,7 +157,7 @@ def compare(
     >>> compare(low, high)
     Different(witness={'x1': 1, 'x2': 2}, first=-1, second=1)
     """
-    budget = budget or Budget(DEFAULT_SECONDS)
+    budget = check_budget(budget, seconds=DEFAULT_SECONDS)
     scores = Scores(first)
     question = _Disagreement(scores, Scores(second))
     if _has_equal_odds(question, budget):

@@ -12,7 +12,7 @@ from bnsym.networks.classifier import Model
 from bnsym.networks.powers import public_number
 from bnsym.networks.scores import Scores, lead
 from bnsym.networks.search import DEFAULT_SECONDS, Search
-from bnsym.support.limits import Budget
+from bnsym.support.limits import Budget, check_budget
 from bnsym.support.progress import Progress, silent
 
 
@@ -70,7 +70,7 @@ def margin(model: Model, *, budget: Budget | None = None, progress: Progress = s
     >>> margin(Classifier(Structure([2, 3]), "3/4", tables))
     NoTie(point={'x1': 1, 'x2': 2}, decision=1, runner_up=-1, odds=Fraction(9, 8))
     """
-    budget = budget or Budget(DEFAULT_SECONDS)
+    budget = check_budget(budget, seconds=DEFAULT_SECONDS)
     scores = Scores(model)
     search = Search(Closeness(scores), budget, progress)
     search.run({})

@@ -24,7 +24,7 @@ from bnsym.networks.network import Network
 from bnsym.networks.scores import Scores
 from bnsym.networks.search import DEFAULT_SECONDS, Search
 from bnsym.support.errors import InputError
-from bnsym.support.limits import Budget
+from bnsym.support.limits import Budget, check_budget
 from bnsym.support.progress import Progress, silent
 from bnsym.support.text import listing, number_text, shown
 
@@ -173,7 +173,7 @@ def sensitivity(
     >>> print(sensitivity(Classifier(Structure([2, 3]), 0.6, tables), "x2", 1, given={"C": +1}))
     (7/15, 4/5)
     """
-    budget = budget or Budget(DEFAULT_SECONDS)
+    budget = check_budget(budget, seconds=DEFAULT_SECONDS)
     model = as_network(model)
     entry = _Entry(model, variable, value, {} if given is None else given)
 

@@ -17,7 +17,7 @@ from bnsym.represent.shortening import shortened
 from bnsym.represent.solver import Solver
 from bnsym.represent.system import System, free_predictors
 from bnsym.support.errors import InputError, InternalError
-from bnsym.support.limits import Budget, check_limit
+from bnsym.support.limits import Budget, check_budget, check_limit
 from bnsym.support.progress import Progress, silent
 from bnsym.support.text import shown
 
@@ -25,13 +25,6 @@ from bnsym.support.text import shown
 MAX_CELLS = 2**27
 #: Bits in the denominator of a fixed prior.
 MAX_PRIOR_BITS = 1000
-
-
-def check_budget(budget: object) -> Budget:
-    """The budget itself, or one without bounds for `None`."""
-    if not isinstance(budget, Budget | None):
-        raise InputError(f"the budget must be a Budget, such as Budget(seconds=60), not {shown(budget)}")
-    return budget or Budget()
 
 
 def _fixed_prior(prior: object, span: bool) -> Fraction | None:

@@ -11,10 +11,10 @@ from graphlib import CycleError, TopologicalSorter
 from bnsym.model.structure import Predictors, Structure
 from bnsym.represent.answers import NotRepresentable, Representable
 from bnsym.represent.dataset import Dataset, Target, as_dataset
-from bnsym.represent.decide import check_budget, representability
+from bnsym.represent.decide import representability
 from bnsym.represent.explanation import graph_text
 from bnsym.support.errors import GaveUpError, InputError, LimitError
-from bnsym.support.limits import Budget
+from bnsym.support.limits import Budget, check_budget
 from bnsym.support.progress import Progress, silent
 from bnsym.support.text import plural
 

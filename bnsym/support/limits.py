@@ -7,7 +7,7 @@ import math
 import time
 
 from bnsym.support.errors import GaveUpError, InputError, LimitError
-from bnsym.support.text import brief_integer
+from bnsym.support.text import brief_integer, shown
 
 #: Points of a grid that may be visited one by one.
 MAX_POINTS = 2**22
@@ -73,3 +73,10 @@ class Budget:
                 raise GaveUpError(
                     f"gave up {task}: it needs more than the memory budget of {self.megabytes:g} MB"
                 )
+
+
+def check_budget(budget: object, *, seconds: float | None = None) -> Budget:
+    """The budget itself; or for `None`, one of so many `seconds`, which by default is without bounds."""
+    if not isinstance(budget, Budget | None):
+        raise InputError(f"the budget must be a Budget, such as Budget(seconds=60), not {shown(budget)}")
+    return budget or Budget(seconds)

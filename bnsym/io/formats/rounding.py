@@ -18,7 +18,7 @@ from bnsym.networks.classifier import Model, NetworkClassifier, with_class
 from bnsym.networks.comparison import Different, compare
 from bnsym.networks.network import Network
 from bnsym.support.errors import BnsymWarning, GaveUpError, InputError
-from bnsym.support.limits import Budget
+from bnsym.support.limits import Budget, check_budget
 
 #: Significant digits of a rounded entry: enough to tell any two doubles apart.
 DIGITS = 17
@@ -140,7 +140,7 @@ def decimal_columns(
     entries = [entry for table in tables.values() for entry in table.flat]
     if all(map(_is_decimal, entries)):
         return g, columns, "exact"
-    doubt = _doubt(model, g, columns, budget or Budget(CHECK_SECONDS))
+    doubt = _doubt(model, g, columns, check_budget(budget, seconds=CHECK_SECONDS))
     if doubt is None:
         return g, columns, "checked"
     reason, is_changed = doubt
