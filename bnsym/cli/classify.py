@@ -159,7 +159,7 @@ def command(
     elif output is not None:
         counts = Counter(record["outcome"] for record in answers.records)
         click.echo(
-            f"wrote {output} ({', '.join(f'{count:,} {outcome}' for outcome, count in counts.items())})"
+            f"Wrote {output} ({', '.join(f'{count:,} {outcome}' for outcome, count in counts.items())})."
         )
     else:
         header, *rows = _lines(answers, str)

@@ -50,4 +50,4 @@ def command(
     if as_json:
         print_json({"file": target, "rounding": verdict})
     else:
-        click.echo(f"wrote {target} ({_VERDICTS[verdict]})")
+        click.echo(f"Wrote {target} ({_VERDICTS[verdict]}).")

@@ -8,7 +8,7 @@ import click
 from bnsym.cli.models import check_classifier, model_options, with_threshold
 from bnsym.cli.options import json_option
 from bnsym.cli.output import print_json
-from bnsym.exact.coefficients import normalisers_in
+from bnsym.exact.normalisers import normalisers_in
 from bnsym.exact.printing import Printer
 from bnsym.io.models import read_model
 from bnsym.model.classifier import Classifier
@@ -17,6 +17,7 @@ from bnsym.model.polynomial_text import FORMS
 from bnsym.model.structure import Structure
 from bnsym.model.values import Values, value_text
 from bnsym.multilabel.classifiers import Multilabel
+from bnsym.multilabel.graphs import RECONSTRUCTION
 from bnsym.networks.classifier import Model
 from bnsym.support.errors import InputError
 from bnsym.support.limits import check_limit
@@ -131,7 +132,10 @@ def command(
     MODEL is a network file, or a JSON file with a classifier, coefficients or a structure. With more than two
     classes, there is a polynomial for each pair, or for the pair that --positive and --negative name.
     """
-    items = _items(read_model(path, class_variable), path, threshold, positive, negative)
+    model = read_model(path, class_variable)
+    items = _items(model, path, threshold, positive, negative)
+    if isinstance(model, Multilabel):
+        click.echo(f"note: {RECONSTRUCTION}", err=True)
     forms = (form,) if form else FORMS
     if as_json:
         print_json({"polynomials": [_json(item, forms, latex) for item in items]})

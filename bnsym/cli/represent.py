@@ -76,9 +76,9 @@ def _write(answer: Answer | LabelsAnswer, certificate: Path | None, model: Path 
     if certificate is not None:
         answer.save_certificate(certificate)
     if model is not None and isinstance(answer, Representable | MultilabelRepresentable):
-        from bnsym.io.models import write_model
+        from bnsym.io.models import check_output_format, write_model
 
-        write_model(answer.classifier, model)
+        write_model(answer.classifier, model, format=check_output_format(model, default="json"))
     elif model is not None:
         click.echo(f"note: no classifier fits, so {model} was not written", err=True)
 

@@ -9,16 +9,13 @@ from bnsym.exact.coefficients import (
     ONE,
     Atom,
     Coefficient,
-    Normaliser,
     Positive,
-    PositiveSymbol,
-    is_logarithm,
-    linear_part,
     split_logarithm,
     split_rational,
     to_fraction,
 )
 from bnsym.exact.grammar import quoted
+from bnsym.exact.normalisers import Normaliser, PositiveSymbol, is_logarithm, linear_part
 from bnsym.support.text import number_text
 
 

@@ -7,17 +7,9 @@ from typing import Any
 
 from flint import fmpq
 
-from bnsym.exact.coefficients import (
-    Coefficient,
-    Exponential,
-    Normaliser,
-    Positive,
-    PositiveSymbol,
-    collect,
-    exp,
-    total,
-)
+from bnsym.exact.coefficients import Coefficient, Exponential, Positive, exp, total
 from bnsym.exact.grammar import Tree, parse
+from bnsym.exact.normalisers import Normaliser, PositiveSymbol, collect
 from bnsym.exact.rationals import as_rational, to_rational
 from bnsym.exact.signed import (
     NOTHING,

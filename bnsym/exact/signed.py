@@ -7,17 +7,8 @@ whole expression, which must be positive, needs the opposite.
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from bnsym.exact.coefficients import (
-    ZERO,
-    Coefficient,
-    Normaliser,
-    Rational,
-    Summand,
-    collect,
-    is_symbolic,
-    log_sum,
-    total,
-)
+from bnsym.exact.coefficients import ZERO, Coefficient, Rational, Summand, total
+from bnsym.exact.normalisers import Normaliser, collect, is_symbolic, log_sum
 from bnsym.exact.signs import is_zero_sum, sum_sign
 
 

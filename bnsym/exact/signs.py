@@ -11,18 +11,11 @@ from fractions import Fraction
 
 from flint import arb, ctx, fmpq
 
-from bnsym.exact.coefficients import (
-    FACTORED_BELOW,
-    ONE,
-    ZERO,
-    Atom,
-    Coefficient,
+from bnsym.exact.coefficients import FACTORED_BELOW, ONE, ZERO, Atom, Coefficient, Rational, Summand, exp
+from bnsym.exact.normalisers import (
     Normaliser,
     PositiveSymbol,
-    Rational,
-    Summand,
     collect,
-    exp,
     is_symbolic,
     normalisers_in,
     symbols_in,

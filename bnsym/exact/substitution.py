@@ -3,12 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from bnsym.exact.coefficients import (
-    Atom,
-    Coefficient,
+from bnsym.exact.coefficients import Atom, Coefficient, combination
+from bnsym.exact.normalisers import (
     Normaliser,
     PositiveSymbol,
-    combination,
     is_logarithm,
     linear_part,
     normalisers_in,

@@ -11,16 +11,12 @@ from bnsym.exact.coefficients import (
     ONE,
     Atom,
     Coefficient,
-    Normaliser,
     Positive,
-    PositiveSymbol,
     Rational,
-    is_logarithm,
-    linear_part,
-    normalisers_in,
     split_logarithm,
     split_rational,
 )
+from bnsym.exact.normalisers import Normaliser, PositiveSymbol, is_logarithm, linear_part, normalisers_in
 from bnsym.support.limits import check_limit
 from bnsym.support.text import latex_name
 

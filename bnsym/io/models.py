@@ -8,15 +8,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from bnsym.io import native
-from bnsym.io.formats import bif, document, hugin, spelling, uai, xdsl, xmlbif
+from bnsym.io.formats import bif, hugin, spelling, uai, xdsl, xmlbif
 from bnsym.io.formats.draft import MAX_NETWORK_BYTES, check_text_size
 from bnsym.io.formats.rounding import decimal_columns, decimal_text
 from bnsym.model.values import value_text
 from bnsym.multilabel.classifiers import Multilabel
 from bnsym.networks.classifier import Model, NetworkClassifier, as_network
 from bnsym.networks.network import Network
-from bnsym.support.documents import read_document, write_document
-from bnsym.support.errors import BnsymWarning, InputError, LimitError
+from bnsym.support.errors import BnsymWarning, InputError
 from bnsym.support.files import FilePath, atomic_file, marked_encoding, read_bytes
 from bnsym.support.limits import Budget
 from bnsym.support.text import listing, plural, shown, suggestion
@@ -97,16 +96,6 @@ def _text(path: FilePath) -> str:
     raise InputError(f"{path} is not a model: it is not text in {marked or 'UTF-8'}")
 
 
-def _read_json(path: FilePath) -> Any:
-    content = read_document(path)
-    try:
-        if content.get("format") == document.FORMAT:
-            return document.network_in(content)
-        return native.from_document(content)
-    except (InputError, LimitError) as error:
-        raise type(error)(f"{path}: {error}") from None
-
-
 def _read(path: FilePath) -> Any:
     text = _text(path)
     start = _COMMENTS.match(text).end()  # type: ignore[union-attr]
@@ -122,7 +111,7 @@ def _read(path: FilePath) -> Any:
             f"{path} is not a model in any format that bnsym reads: BIF, XMLBIF, NET, XDSL, UAI or JSON"
         )
     if name == "json":
-        return _read_json(path)
+        return native.load(path)
     check_text_size(text, str(path))
     return spelling.with_true_names(_FORMATS[name].read(text, str(path)), text, str(path))
 
@@ -220,8 +209,7 @@ def write_model(
     """
     name = check_output_format(path, format)
     if name == "json":
-        is_network = isinstance(model, Network | NetworkClassifier)
-        write_document(path, document.network_document(model) if is_network else native.to_document(model))
+        native.save(model, path)
         return "exact"
     text, verdict = _network_text(model, name, allow_changes, budget)
     with atomic_file(path) as file:

@@ -1,7 +1,8 @@
-"""bnsym's own JSON format, for structures, coefficients, classifiers and chains. It round-trips exactly."""
+"""bnsym's own JSON format, for structures, coefficients, networks and classifiers. It round-trips exactly."""
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from types import UnionType
 from typing import Any, NamedTuple
 
 from bnsym.exact.coefficients import Coefficient
@@ -17,6 +18,8 @@ from bnsym.model.polynomial import DecisionPolynomial
 from bnsym.model.structure import Structure
 from bnsym.model.values import Value
 from bnsym.multilabel.classifiers import BinaryRelevance, Chain
+from bnsym.networks.classifier import NetworkClassifier
+from bnsym.networks.network import Network
 from bnsym.support.documents import Document, check_format, check_keys, read_document, write_document
 from bnsym.support.errors import InputError, LimitError
 from bnsym.support.files import FilePath
@@ -179,8 +182,31 @@ def _read_chain(body: Document) -> Chain:
     return Chain(_models_in(body), order=body.get("order"))
 
 
+def _write_network(model: Network | NetworkClassifier) -> Document:
+    network = model if isinstance(model, Network) else model.network
+    graph = _write_structure(network.structure)
+    body = {"variables": graph["predictors"], "edges": graph["edges"]}
+    if isinstance(model, NetworkClassifier):
+        body["class"] = model.class_name
+        if model.threshold is not None:
+            body["threshold"] = number_text(model.threshold)
+    return body | {"tables": {v: map_table(number_text, t).tolist() for v, t in network.tables.items()}}
+
+
+def _read_network(body: Document) -> Network | NetworkClassifier:
+    check_keys(body, ["variables", "tables"], [*_GRAPH_KEYS, "class", "threshold"], "a network")
+    network = Network(
+        _structure_in(body | {"predictors": mapping_at(body, "variables")}), mapping_at(body, "tables")
+    )
+    if "class" in body:
+        return NetworkClassifier(network, body["class"], threshold=body.get("threshold"))
+    if "threshold" in body:
+        raise InputError('a "threshold" needs a "class"')
+    return network
+
+
 class _Format(NamedTuple):
-    kind: type
+    kind: type | UnionType
     version: int
     write: Callable[[Any], Document]
     read: Callable[[Document], Any]
@@ -192,11 +218,12 @@ _FORMATS = {
     "bnsym-classifier": _Format(Classifier, 1, _write_classifier, _read_classifier),
     "bnsym-relevance": _Format(BinaryRelevance, 1, _write_relevance, _read_relevance),
     "bnsym-chain": _Format(Chain, 1, _write_chain, _read_chain),
+    "bnsym-network": _Format(Network | NetworkClassifier, 1, _write_network, _read_network),
 }
 
 
 def to_document(thing: object) -> Document:
-    """The JSON object for a structure, a polynomial or a classifier of one label or several."""
+    """The JSON object for a structure, a polynomial, a network or any kind of classifier."""
     for name, form in _FORMATS.items():
         if isinstance(thing, form.kind):
             return {"format": name, "version": form.version} | form.write(thing)
@@ -212,12 +239,12 @@ def from_document(document: Document) -> Any:
 
 
 def save(thing: object, path: FilePath) -> None:
-    """Write a structure, a polynomial or a classifier of one label or several as JSON, atomically."""
+    """Write a structure, a polynomial, a network or any kind of classifier as JSON, atomically."""
     write_document(path, to_document(thing))
 
 
 def load(path: FilePath) -> Any:
-    """Read a structure, a polynomial or a classifier of one label or several; the JSON says which it holds."""
+    """Read a structure, a polynomial, a network or any kind of classifier; the JSON says which it holds."""
     document = read_document(path)
     try:
         return from_document(document)

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from bnsym.exact.coefficients import Coefficient, normalisers_in, symbols_in
+from bnsym.exact.coefficients import Coefficient
+from bnsym.exact.normalisers import normalisers_in, symbols_in
 from bnsym.exact.printing import Printer
 from bnsym.exact.reading import real_symbol, to_normaliser
 from bnsym.support.documents import Document

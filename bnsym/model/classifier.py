@@ -9,17 +9,8 @@ from fractions import Fraction
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
-from bnsym.exact.coefficients import (
-    ZERO,
-    Coefficient,
-    Positive,
-    exp,
-    log_sum,
-    normalisers_in,
-    pickled,
-    symbols_in,
-    total,
-)
+from bnsym.exact.coefficients import ZERO, Coefficient, Positive, exp, total
+from bnsym.exact.normalisers import log_sum, normalisers_in, pickled, symbols_in
 from bnsym.exact.rationals import to_rational
 from bnsym.exact.reading import to_positive
 from bnsym.exact.substitution import Substitution, renaming

@@ -6,14 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from bnsym.exact.coefficients import (
-    ZERO,
-    Coefficient,
-    Positive,
-    PositiveSymbol,
-    exp,
-    log_sum,
-)
+from bnsym.exact.coefficients import ZERO, Coefficient, Positive, exp
+from bnsym.exact.normalisers import PositiveSymbol, log_sum
 from bnsym.exact.printing import Printer, sum_text
 from bnsym.exact.rationals import as_rational
 from bnsym.exact.reading import Resolver, real_symbol, to_positive

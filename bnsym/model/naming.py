@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from bnsym.exact.coefficients import Coefficient, normalisers_in, symbols_in
+from bnsym.exact.coefficients import Coefficient
+from bnsym.exact.normalisers import normalisers_in, symbols_in
 from bnsym.exact.tables import Table, table_of
 from bnsym.model.structure import Structure
 

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from bnsym.exact.coefficients import ZERO, Coefficient, combination, pickled, symbols_in
+from bnsym.exact.coefficients import ZERO, Coefficient, combination
 from bnsym.exact.lagrange import basis_values
+from bnsym.exact.normalisers import pickled, symbols_in
 from bnsym.exact.rationals import as_rational, to_rational
 from bnsym.exact.reading import real_symbol, to_coefficient
 from bnsym.exact.signs import check_numeric, fixed_point

@@ -5,7 +5,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from bnsym.exact.coefficients import ZERO, Coefficient, Positive, exp, log_sum, total
+from bnsym.exact.coefficients import ZERO, Coefficient, Positive, exp, total
+from bnsym.exact.normalisers import log_sum
 from bnsym.exact.tables import Table, map_table, table_of
 from bnsym.model.classifier import Classifier
 from bnsym.model.distributions import read_prior

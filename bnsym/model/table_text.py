@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bnsym.exact.coefficients import Coefficient, normalisers_in
+from bnsym.exact.coefficients import Coefficient
+from bnsym.exact.normalisers import normalisers_in
 from bnsym.exact.printing import Printer
 from bnsym.exact.tables import Table, place_text
 from bnsym.model.forms import family_axes

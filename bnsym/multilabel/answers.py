@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 from bnsym.multilabel.checker import MultilabelCertified
 from bnsym.multilabel.classifiers import BinaryRelevance, Chain
@@ -53,7 +54,7 @@ class MultilabelRepresentable(_Answer):
     #: The single-label answer for each label.
     parts: Mapping[str, Representable]
 
-    def __bool__(self) -> bool:
+    def __bool__(self) -> Literal[True]:
         return True
 
     def __str__(self) -> str:
@@ -73,7 +74,7 @@ class MultilabelNotRepresentable(_Answer):
     #: The single-label answer for each label that stands in the way, with its obstruction.
     parts: Mapping[str, NotRepresentable]
 
-    def __bool__(self) -> bool:
+    def __bool__(self) -> Literal[False]:
         return False
 
     def __str__(self) -> str:

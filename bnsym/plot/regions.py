@@ -9,7 +9,7 @@ from bnsym.model.outcomes import TIE
 from bnsym.multilabel.classifiers import Chain
 from bnsym.multilabel.pieces import Piece
 from bnsym.plot.panels import Panel, grid_panels
-from bnsym.plot.style import INK, class_texts, legend, marker
+from bnsym.plot.style import GREY, INK, class_texts, legend, marker
 from bnsym.support.errors import InputError
 from bnsym.support.limits import check_limit
 from bnsym.support.text import shown, suggestion
@@ -92,5 +92,6 @@ def draw_regions(
             for j, c in piece.given.items()
         ]
         entries.append(("where " + ",\n".join(texts) if texts else "everywhere", _patch_style(number)))
-    legend(ax, entries)
+    note, box = "The multi-label theory\nis our reconstruction.", legend(ax, entries)
+    ax.annotate(note, (0, 0), (6, -4), xycoords=box, textcoords="offset points", va="top", size=7, color=GREY)
     return ax

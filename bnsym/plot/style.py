@@ -11,6 +11,7 @@ from bnsym.support.extras import import_extra
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.legend import Legend
 
 BLUE, ORANGE, GREEN, VERMILION, PURPLE, YELLOW, SKY = (
     "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#F0E442", "#56B4E9",
@@ -69,14 +70,14 @@ def canvas(ax: Axes | None, width: float, height: float) -> Axes:
     ]
 
 
-def legend(ax: Axes, entries: Sequence[tuple[str, dict[str, Any]]]) -> None:
+def legend(ax: Axes, entries: Sequence[tuple[str, dict[str, Any]]]) -> Legend:
     """A legend to the right of the axes, from each label and the style of its line, marker or hatched patch."""
     from matplotlib.lines import Line2D
     from matplotlib.patches import Patch
 
     handles = [Patch(**style) if "hatch" in style else Line2D([], [], **style) for _, style in entries]
     labels = [label for label, _ in entries]
-    ax.legend(
+    return ax.legend(
         handles,
         labels,
         loc="upper left",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
@@ -54,7 +54,7 @@ class _Answer:
 class Representable(_Answer):
     """Yes. It is true in a condition, and `str` shows the integer coefficients."""
 
-    def __bool__(self) -> bool:
+    def __bool__(self) -> Literal[True]:
         return True
 
     @cached_property
@@ -88,7 +88,7 @@ class NotRepresentable(_Answer):
     they are an obstruction from which no point can be left out, and `weights` makes their rows cancel.
     """
 
-    def __bool__(self) -> bool:
+    def __bool__(self) -> Literal[False]:
         return False
 
     @property

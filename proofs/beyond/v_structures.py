@@ -122,7 +122,7 @@ def v_structure_necessity(structure: Structure) -> None:
     """
     answer = representability(structure, xor_of_parents(structure).decision_function())
     require(not answer, "a BAN induces the XOR")
-    require(answer.is_in_span, "the search finds no polynomial for the XOR")
+    require(not answer and answer.is_in_span, "the search finds no polynomial for the XOR")
 
 
 def most_parents(structure: Structure) -> int:
@@ -151,7 +151,7 @@ def xor_limit(structure: Structure) -> None:
     """
     r, names = DecisionPolynomial.symbolic(structure), structure.names
     for chosen in itertools.combinations(names, most_parents(structure) + 1):
-        cube = itertools.product(*(structure.values(name)[: 1 + (name in chosen)] for name in names))
+        cube = itertools.product(*(range(1 + (name in chosen)) for name in names))
         parity = {x: (-1) ** sum(x) for x in cube}
         require_equal(sum(r(x) * sign for x, sign in parity.items()), 0, f"the alternating sum over {chosen}")
     require(not representability(structure, parity), f"the search finds a BAN for the XOR of {chosen}")
