@@ -84,7 +84,6 @@ def command(
         raise InputError("give the data file once, as DATA or with --data")
     document = read_document(certificate)
     data_file = data_argument or data_file
-    table = None if data_file is None else read_data(data_file, **reading)
     try:
         certified = check_certificate(document)
         rows = (
@@ -92,6 +91,7 @@ def command(
             if isinstance(certified, MultilabelCertified)
             else {certified.class_name: certified}
         )
+        table = None if data_file is None else read_data(data_file, known=rows, **reading)
         unused = [] if table is None else check_about(rows, table)
     except InvalidCertificateError as error:
         if as_json:
@@ -99,14 +99,14 @@ def command(
         else:
             click.echo(f"Invalid: {error}.")
         return error.exit_status
+    drop_missing = any(r.drop_missing for r in rows.values())
     if as_json:
-        print_json({"valid": True, **certified_json(certified), "data_checked": table is not None})
+        about = {"data_checked": table is not None, "unused_columns": unused, "drop_missing": drop_missing}
+        print_json({"valid": True, **certified_json(certified), **about})
         return 0
     click.echo("\n".join(certified_lines(certified, document)))
     if table is not None:
         rest = f", without the columns {listing(unused)}" if unused else ""
-        rest += (
-            ", leaving out those with a missing cell" if any(r.drop_missing for r in rows.values()) else ""
-        )
+        rest += ", leaving out those with a missing cell" if drop_missing else ""
         click.echo(f"Its points are exactly the rows of {table.path}{rest}.")
     return 0

@@ -5,7 +5,7 @@ import io
 from collections import Counter
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import click
@@ -143,13 +143,14 @@ def command(
         check_writable(output, path, data)
     budget = Budget(seconds)
     model = read_model(path, class_variable)
-    table = read_data(data, keep_empty_rows=True, **reading)  # so that later rows keep their numbers
+    # A row of empty cells is an input too, and later rows must keep their numbers.
+    read = partial(read_data, data, keep_empty_rows=True, **reading)
     if isinstance(model, Multilabel) and threshold is None and positive is None:
-        answers = _several_labels(model, table, budget)
+        answers = _several_labels(model, read(known=model.grid.names), budget)
     else:
         model = with_threshold(check_classifier(model, path), threshold, positive)
         text = None if decisions_only else _exact_text if exact or output or as_json else _short_text
-        answers = _one_class(model, table, budget, text)
+        answers = _one_class(model, read(known=model.structure.names), budget, text)
     if output is not None:
         content = io.StringIO()
         csv.writer(content, lineterminator="\n").writerows(_lines(answers, csv_text))

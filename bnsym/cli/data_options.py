@@ -20,11 +20,17 @@ _OPTIONS = (
         metavar="N",
         help="The line that names the columns; 0 if none does.  [default: detect]",
     ),
+    click.option(
+        "--missing",
+        multiple=True,
+        metavar="TEXT",
+        help="A text, such as NA, that marks a missing cell as ? does.",
+    ),
 )
 
 
 def data_options(command: _Command) -> _Command:
-    """Add ``--separator``, ``--encoding`` and ``--header-line``."""
+    """Add ``--separator``, ``--encoding``, ``--header-line`` and ``--missing``."""
     for option in reversed(_OPTIONS):
         command = option(command)
     return command

@@ -167,7 +167,8 @@ def command(
     for k, path in enumerate(outputs):
         check_writable(path, data_file, *outputs[:k])
     chain_flags = {key: flags.pop(key) for key in ("method", "order", "label_graphs", "no_add_earlier")}
-    table = read_data(data_file, **{key: flags.pop(key) for key in ("separator", "encoding", "header_line")})
+    reading = {key: flags.pop(key) for key in ("separator", "encoding", "header_line", "missing")}
+    table = read_data(data_file, known=[*class_names, *",".join(class_names).split(",")], **reading)
     rows = read_labels(table, class_names, **flags)
     data, *others = rows.values()
     budget = Budget(SIMPLEST_SECONDS if simplest and seconds is None else seconds)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 import warnings
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from decimal import Decimal
 
 from bnsym.io.arff import is_arff, parse_arff
@@ -63,8 +63,12 @@ def _read_text(path: str, encoding: str | None) -> str:
     return text
 
 
+def _is_whole(number: Decimal) -> bool:
+    return number == number.to_integral_value()
+
+
 def _with_one_spelling(table: DataTable) -> DataTable:
-    """Merge the spellings of one number, such as 2 and 2.0, and point out texts that differ only slightly."""
+    """Merge the spellings of a whole number, such as 2 and 2.0, and point out near twins, such as 1.1 and 1.10."""
     spellings = {}
     for name, texts in zip(table.names, table.texts, strict=True):
         if name in table.declared:
@@ -80,17 +84,20 @@ def _with_one_spelling(table: DataTable) -> DataTable:
             )
             if first.setdefault(key, text) != text:
                 twins[text] = first[key]
-        if twins:
-            text, twin = next(iter(twins.items()))
-            verdict = "one value" if numbers else "different values"
-            warnings.warn(
-                f"{table.path}: in {name}, {shown(text)} (line {table.first_line(name, text)}) and "
-                f"{shown(twin)} (line {table.first_line(name, twin)}) count as {verdict}",
-                BnsymWarning,
-                stacklevel=3,
-            )
-            if numbers:
-                spellings[name] = twins
+        merged = {text: twin for text, twin in twins.items() if numbers and _is_whole(numbers[text])}
+        for verdict, pairs in (
+            ("one value", merged.items()),
+            ("different values", twins.items() - merged.items()),
+        ):
+            for text, twin in sorted(pairs)[:1]:
+                warnings.warn(
+                    f"{table.path}: in {name}, {shown(text)} (line {table.first_line(name, text)}) and "
+                    f"{shown(twin)} (line {table.first_line(name, twin)}) count as {verdict}",
+                    BnsymWarning,
+                    stacklevel=3,
+                )
+        if merged:
+            spellings[name] = merged
     return table.respelt(spellings) if spellings else table
 
 
@@ -100,7 +107,9 @@ def read_data(
     separator: str | None = None,
     encoding: str | None = None,
     header_line: int | None = None,
+    missing: Collection[str] = (),
     keep_empty_rows: bool = False,
+    known: Collection[str] = (),
 ) -> DataTable:
     """Read a CSV, TSV or ARFF file, gzipped or not, in time linear in its size.
 
@@ -115,6 +124,10 @@ def read_data(
         By default that of the byte order mark, else UTF-8, else a guess.
     header_line
         The line, from 1, that names the columns; or 0 if none does, to name them ``x1``, ``x2``, ….
+    missing
+        Texts, such as ``NA``, that mark a missing cell as ``?`` does.
+    known
+        Names that the header should hold, which tell it from a title.
     keep_empty_rows
         Take a full row of empty cells as a row of missing values. A blank line is never a row.
     """
@@ -125,9 +138,13 @@ def read_data(
     if is_arff(text) or name.lower().endswith((".arff", ".arff.gz")):
         table = parse_arff(text, name)
     else:
-        table = parse_delimited(text, name, separator, header_line, keep_empty_rows=keep_empty_rows)
+        table = parse_delimited(
+            text, name, separator, header_line, keep_empty_rows=keep_empty_rows, known=known
+        )
     if not len(table):
         raise InputError(f"{name} has no rows of data")
+    if marks := dict.fromkeys([missing] if isinstance(missing, str) else missing, MISSING):
+        table = table.respelt(dict.fromkeys(table.names, marks))
     return _with_one_spelling(table)
 
 
@@ -138,6 +155,7 @@ def read_dataset(
     positive: object = None,
     ignore: Iterable[str] = (),
     drop_missing: bool = False,
+    missing: Collection[str] = (),
     separator: str | None = None,
     encoding: str | None = None,
     header_line: int | None = None,
@@ -153,8 +171,17 @@ def read_dataset(
         Columns that are no predictors.
     drop_missing
         Leave out the rows with ``?`` or an empty cell. Otherwise that is a value of its own, ``?``.
+    missing
+        Further texts, such as ``NA``, that mark a missing cell.
     separator, encoding, header_line
-        As for `read_data`.
+        As the flags of those names; by default each is told from the content.
     """
-    table = read_data(path, separator=separator, encoding=encoding, header_line=header_line)
+    table = read_data(
+        path,
+        separator=separator,
+        encoding=encoding,
+        header_line=header_line,
+        missing=missing,
+        known=[str(class_name)],
+    )
     return to_dataset(table, class_name, positive=positive, ignore=ignore, drop_missing=drop_missing)

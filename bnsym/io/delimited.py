@@ -6,18 +6,20 @@ import itertools
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 
 import numpy as np
 
-from bnsym.io.table import MISSING, DataTable, by_column, clean_text, encode
+from bnsym.io.table import MISSING, DataTable, by_column, clean_text, encode, numbers_of
 from bnsym.support.errors import BnsymWarning, InputError
 from bnsym.support.text import listing, plural, shown
 
 _SEPARATORS = {"comma": ",", "tab": "\t", "semicolon": ";", "bar": "|", "space": " "}
 #: Rows from which the separator and the header are told.
 _SAMPLE = 200
+#: Rows within which a header is sought by the names that it should hold.
+_TITLE_ROWS = 20
 _ASK_HEADER = "give the header's line with --header-line, or 0 if there is none"
 
 Row = tuple[int, list[str]]
@@ -90,8 +92,20 @@ def _extent(cells: list[str]) -> int:
     return max(j for j, cell in enumerate(cells, 1) if cell)
 
 
-def _find_header(sample: list[Row], path: str) -> Row:
-    """The first row that is no title. A title has one cell, or is a comment, or is short and stands apart."""
+def _find_header(sample: list[Row], path: str, known: Collection[str]) -> Row:
+    """The first row that is no title; but if that holds none of the `known` names, the first near the top that does."""
+    wanted = {name.casefold() for name in known}
+    naming = [row for row in sample[:_TITLE_ROWS] if wanted.intersection(map(str.casefold, row[1]))]
+    found = _first_without_title(sample, path)
+    header = naming[0] if naming and found not in naming else found
+    if header is not sample[0]:
+        note = f"{path}: took line {header[0]} as the header, and skipped what is above it"
+        warnings.warn(note, BnsymWarning, stacklevel=2)
+    return header
+
+
+def _first_without_title(sample: list[Row], path: str) -> Row:
+    """A title has one cell, or is a comment, or is short and stands apart."""
     width, _ = _usual_width(sample)
     used = max(_extent(cells) for _, cells in sample if len(cells) == width)
     for k, ((line, cells), (following, _)) in enumerate(itertools.pairwise([*sample, (0, [])])):
@@ -102,19 +116,19 @@ def _find_header(sample: list[Row], path: str) -> Row:
             or (_extent(cells) < used and following > line + 1)
         )
         if not is_title:
-            if k:
-                note = f"{path}: took line {line} as the header, and skipped what is above it"
-                warnings.warn(note, BnsymWarning, stacklevel=2)
-            return line, cells
+            return sample[k]
     raise InputError(f"{path} has no line that names every column; {_ASK_HEADER}")
 
 
 def _body(rows: Iterator[Row], header: list[str], path: str, lines: list[int]) -> Iterator[list[str]]:
     """The rows, each as wide as the header. Their lines are appended to `lines`."""
-    width = len(header)
+    width, comments, has_marked_rows = len(header), [], False
     for line, cells in rows:
         if len(cells) != width:
-            if not any(map(clean_text, cells)) or _is_comment(cells):
+            if not any(map(clean_text, cells)):
+                continue
+            if _is_comment(cells):
+                comments.append(line)
                 continue
             if any(map(clean_text, cells[width:])) or any(header[len(cells) :]):
                 hint = "" if lines else f"; if that is not the header, {_ASK_HEADER}"
@@ -123,8 +137,16 @@ def _body(rows: Iterator[Row], header: list[str], path: str, lines: list[int]) -
                     f"but the header has {_extent(header)}{hint}"
                 )
             cells = (cells + [""] * width)[:width]
+        has_marked_rows |= cells[0].startswith("#")
         lines.append(line)
         yield cells
+    if comments and has_marked_rows:
+        raise InputError(
+            f"{path}, line {comments[0]}: the row does not have the header's {plural(width, 'cell')}, "
+            "and cannot be told from a comment, since other rows begin with # too"
+        )
+    if comments:
+        warnings.warn(f"{path}: skipped the comment on line {listing(comments)}", BnsymWarning, stacklevel=2)
 
 
 def _named_columns(header: list[str], table: DataTable, line: int) -> list[int]:
@@ -148,33 +170,40 @@ def _named_columns(header: list[str], table: DataTable, line: int) -> list[int]:
     return [j for j, name in enumerate(header) if name]
 
 
-def _without_furniture(table: DataTable, line: int, is_header_sure: bool) -> DataTable:
+def _without_furniture(table: DataTable, line: int) -> DataTable:
     """The table without repeats of its header and without a last row of totals."""
-    drop = np.zeros(len(table), dtype=bool)
+    drop, keep = np.zeros(len(table), dtype=bool), f"; with --header-line {line}, every later row is data"
     if all(name in texts for name, texts in zip(table.names, table.texts, strict=True)):
         same = table.codes == [
             texts.index(name) for name, texts in zip(table.names, table.texts, strict=True)
         ]
         if len(table.names) > 1 and (same.all(axis=1) == same.any(axis=1)).all():
             drop = same.all(axis=1)
-            note = f"{table.path}: skipped the repeated header on line {listing(table.lines[drop])}"
+            note = f"{table.path}: skipped the repeated header on line {listing(table.lines[drop])}{keep}"
             warnings.warn(note, BnsymWarning, stacklevel=2)
-        elif not is_header_sure:
+        else:
             raise InputError(
                 f"{table.path}, line {line}: this looks like data and not like names; {_ASK_HEADER}"
             )
     if len(table) > 1:
         last = [texts[code] for texts, code in zip(table.texts, table.codes[-1], strict=True)]
-        is_total = re.fullmatch(r"(grand )?(totals?|sum):?", last[0], re.IGNORECASE)
-        if is_total and MISSING in last and table.first_line(table.names[0], last[0]) == table.lines[-1]:
+        is_total = bool(re.fullmatch(r"(grand )?(totals?|sum):?", last[0], re.IGNORECASE))
+        is_total = is_total and MISSING in last and numbers_of(last[1:]) is not None
+        if is_total and table.first_line(table.names[0], last[0]) == table.lines[-1]:
             drop[-1] = True
-            note = f"{table.path}: skipped the row of totals on line {table.lines[-1]}"
+            note = f"{table.path}: skipped the row of totals on line {table.lines[-1]}{keep}"
             warnings.warn(note, BnsymWarning, stacklevel=2)
     return table.select(~drop) if drop.any() else table
 
 
 def parse_delimited(
-    text: str, path: str, separator: str | None, header_line: int | None, *, keep_empty_rows: bool = False
+    text: str,
+    path: str,
+    separator: str | None,
+    header_line: int | None,
+    *,
+    keep_empty_rows: bool = False,
+    known: Collection[str] = (),
 ) -> DataTable:
     r"""The table in `text`, whose lines end in ``\n``. `header_line` 0 names the columns x1, x2, ….
 
@@ -200,7 +229,12 @@ def parse_delimited(
     if header_line == 0:
         line, header = start, [f"x{j}" for j in range(1, max(_extent(cells) for _, cells in sample) + 1)]
     else:
-        line, header = sample[0] if header_line else _find_header(sample, path)
+        line, header = sample[0] if header_line else _find_header(sample, path, known)
+        body = [cells for start, cells in sample if start > line]
+        if body and all(len(cells) == len(header) + 1 and cells[-1] for cells in body):
+            header = (
+                ["", *header] if len({cells[0] for cells in body}) == len(body) > 1 else header
+            )  # R's row names
     rows = itertools.islice(_rows(text, separator, path, line), 0 if header_line == 0 else 1, None)
     lines: list[int] = []
     words, codes = encode(_body(rows, header, path, lines), len(header), clean_text)
@@ -216,4 +250,4 @@ def parse_delimited(
     if len(keep) < len(header):
         names = tuple(header[j] for j in keep)
         table = DataTable(path, names, tuple(texts[j] for j in keep), codes[:, keep], table.lines)
-    return _without_furniture(table, line, header_line is not None)
+    return _without_furniture(table, line) if header_line is None else table

@@ -54,6 +54,11 @@ def _predictor(table: DataTable, name: str) -> tuple[tuple[Value, ...], np.ndarr
             f"{name} has {len(texts):,} different {kind}, and each is a category of its own, which makes "
             f"almost any labels fit; {advice}, or leave the column out with --ignore",
         )
+    elif len(found) == len(table) >= 4 and len(table.names) > 2:
+        _note(
+            table,
+            f"{name} differs on every row, which makes any labels fit; if it only names the rows, use --ignore",
+        )
     positions = {text: position for position, text in enumerate(texts)}
     return _typed(texts), np.array([positions[text] for text in found], dtype=np.uint16)[table.codes[:, j]]
 

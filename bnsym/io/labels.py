@@ -1,7 +1,7 @@
 """Data files with several class columns."""
 
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from bnsym.io.data import read_data
@@ -93,6 +93,7 @@ def read_multilabel_dataset(
     negative: object = None,
     ignore: Iterable[str] = (),
     drop_missing: bool = False,
+    missing: Collection[str] = (),
     separator: str | None = None,
     encoding: str | None = None,
     header_line: int | None = None,
@@ -104,10 +105,17 @@ def read_multilabel_dataset(
     positive, negative
         The class that is +1, or −1, against all the others: one for every label, or a mapping from some
         labels to theirs. With ``negative=0``, a label is positive wherever it is not 0.
-    ignore, drop_missing, separator, encoding, header_line
+    ignore, drop_missing, missing, separator, encoding, header_line
         As for `read_dataset`.
     """
-    table = read_data(path, separator=separator, encoding=encoding, header_line=header_line)
+    table = read_data(
+        path,
+        separator=separator,
+        encoding=encoding,
+        header_line=header_line,
+        missing=missing,
+        known=list(map(str, labels)),
+    )
     return to_datasets(
         table, labels, positive=positive, negative=negative, ignore=ignore, drop_missing=drop_missing
     )

@@ -14,7 +14,7 @@ from bnsym.networks.classifier import Model, NetworkClassifier
 from bnsym.networks.network import Network
 from bnsym.support.errors import InputError
 from bnsym.support.extras import import_extra
-from bnsym.support.limits import Budget
+from bnsym.support.limits import MAX_TABLE_ENTRIES, Budget, check_limit
 from bnsym.support.text import listing, shown
 
 
@@ -71,13 +71,21 @@ def from_pyagrum(network: Any, class_variable: str | None = None) -> Any:
 
     A float is read as the shortest decimal that gives it. Columns are normalised as those of a file are.
     """
-    if not isinstance(network, import_extra("pyagrum", "pyagrum").BayesNet):
+    pyagrum = import_extra("pyagrum", "pyagrum")
+    if not isinstance(network, pyagrum.BayesNet):
         raise InputError(f"expected a BayesNet of pyAgrum, not {shown(network)}")
     draft, nodes = Draft("the pyAgrum network"), sorted(network.nodes())
     for node in nodes:
         draft.add_variable(network.variable(node).name(), list(network.variable(node).labels()), 0)
     for node in nodes:
-        cpt = network.cpt(node)
+        # A noisy-OR, an aggregator and the like store no entries, and `toarray` gives stale memory for them.
+        given, cpt = network.cpt(node), pyagrum.Tensor()
+        check_limit(
+            given.domainSize(), MAX_TABLE_ENTRIES, f"the number of entries in the table of {given.names[0]}"
+        )
+        for variable in given.variablesSequence():
+            cpt.add(variable)
+        cpt.fillWith(given)
         name, *parents = cpt.names  # its first variable runs fastest
         draft.add_table(name, parents[::-1], [(entry, 0) for entry in _as_typed(cpt.toarray())], 0)
     return _finished(draft, class_variable)

@@ -23,10 +23,10 @@ _Column = tuple[Sequence[Any], np.ndarray]
 
 
 def _plain(value: object) -> object:
-    """A state without what programs add to it: Weka's quotes, or the ``.0`` of a column with gaps."""
+    """A state without what programs add to it: Weka's quotes, the ``.0`` of a column with gaps, or TRUE for 1."""
     text = unicodedata.normalize("NFC", value_text(value)).replace("\\", "").strip("'\" ")
     number = as_rational(text) if len(text) < 100 and "e" not in text.lower() else None
-    return text if number is None else number
+    return {"false": 0, "true": 1}.get(text.lower(), text) if number is None else number
 
 
 class StateMatcher:

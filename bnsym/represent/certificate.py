@@ -101,7 +101,8 @@ def difference(certified: Certified, data: Dataset) -> str | None:
     """
     classes = tuple(map(value_text, data.classes))
     if classes != certified.classes:
-        return f"its classes are {listing(classes)}, and the certificate's are {listing(certified.classes)}"
+        in_data, in_proof = (listing(map(shown, pair)) for pair in (classes, certified.classes))
+        return f"its classes are {in_data}, and the certificate's are {in_proof}"
     for name, values in certified.predictors.items():
         if name not in data.predictors:
             return f"it has no predictor {shown(name)}"

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from bnsym.model.graph_text import parse_model_string
 from bnsym.model.structure import Point, Predictors, Structure, point_text
 from bnsym.model.values import Value
 from bnsym.support.errors import InputError
@@ -58,6 +59,16 @@ class Dataset:
 
     def structure(self, graph: str = "naive") -> Structure:
         """These predictors with a graph, written as for `Structure.from_string`."""
+        if (
+            isinstance(graph, str)
+            and graph.strip().startswith("[")
+            and self.class_name not in self.predictors
+        ):
+            parents = parse_model_string(graph.strip())
+            if self.class_name in itertools.chain(parents, *parents.values()):
+                raise InputError(
+                    f"leave the class {self.class_name} out of the graph: it is a parent of every predictor"
+                )
         return Structure.from_string(self.predictors, graph)
 
     def point(self, row: int) -> dict[str, Value]:

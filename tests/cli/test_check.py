@@ -42,7 +42,7 @@ def test_order_and_repeats_in_the_data_do_not_matter(cli, files):
         ("1,x,0,red", "1,x,0,blue", "does not have line 2"),
         ("1,x,0,red\n", "", "lacks 1 labelled point"),
         ("?", "2", "its b has the values 0, 1, 2"),
-        ("blue", "green", "its classes are green, red"),
+        ("blue", "green", "its classes are 'green', 'red'"),
         ("id,a", "id,z", "no column 'a'"),
     ],
 )

@@ -66,7 +66,7 @@ def test_a_budget_ends_a_hard_search_with_status_3(cli, tmp_path):
     [
         (["--class", "verdikt"], "did you mean 'verdict'"),
         (["--class", "shirt"], "--positive"),
-        (["--class", "verdict", "--graph", "[shirt|verdict]"], "unknown variable 'verdict'"),
+        (["--class", "verdict", "--graph", "[shirt|verdict]"], "leave the class verdict out"),
         (["--class", "verdict", "--prior", "2"], "strictly between"),
         (["--class", "verdict", "--simplest", "--graph", "naive"], "neither --graph"),
         (["--class", "verdict", "--span", "--model", "m.json"], "does not go with --model"),

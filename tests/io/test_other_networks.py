@@ -142,3 +142,30 @@ def test_what_is_no_network(gum, pgmpy):
     for adapter in (from_pgmpy, from_pyagrum, to_pgmpy, to_pyagrum):
         with pytest.raises(InputError, match="expected a"):
             adapter("asia.bif")
+
+
+def test_pyagrum_nodes_that_store_no_table():
+    import pyagrum
+
+    network = pyagrum.fastBN("C->a")
+    network.cpt("C").fillWith([0.5, 0.5])
+    network.cpt("a").fillWith([0.25, 0.75, 0.5, 0.5])
+    network.addNoisyOR(pyagrum.LabelizedVariable("noisy", "", 2), 0.25)
+    network.addWeightedArc("C", "noisy", 0.5)
+    network.addOR(pyagrum.LabelizedVariable("either", "", 2))
+    network.addArcs([("a", "either"), ("noisy", "either")])
+    tables = from_pyagrum(network).tables
+    expected = [[network.cpt("noisy")[{"C": c, "noisy": j}] for j in range(2)] for c in range(2)]
+    assert tables["noisy"].tolist() == expected != tables["a"].tolist()
+    assert tables["either"][..., 1].tolist() == [[0, 1], [1, 1]]
+
+
+def test_pgmpy_loads_a_bif_whose_names_differ_only_in_case(tmp_path):
+    from pgmpy.readwrite import BIFReader
+
+    network = Network(
+        Structure.path({"a": ["u", "v"], "A": ["u", "v"]}), {"a": [0.5, 0.5], "A": [[0.1, 0.9], [0.7, 0.3]]}
+    )
+    write_model(network, tmp_path / "m.bif")
+    assert len(BIFReader(str(tmp_path / "m.bif")).get_model().edges) == 1
+    assert read_model(tmp_path / "m.bif") == network

@@ -16,7 +16,8 @@ PROOFS = sorted((Path(__file__).parents[2] / "proofs").rglob("*.py"))
 def test_the_verdict_is_the_expected_one(claim):
     result = claim.verify()
     assert result.is_expected(), str(result)
-    assert all([claim.title, claim.statement, claim.source, claim.proof])
+    assert all([claim.title, claim.statement, claim.proof])
+    assert claim.source or claim.provenance == "ours"
     assert bool(claim.correction) == (claim.expected == "refuted")
 
 

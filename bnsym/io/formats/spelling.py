@@ -41,13 +41,13 @@ class Spelt:
     order: list[str]
 
 
-def _acceptable(names: Sequence[str], pattern: str, prefix: str) -> list[str]:
+def _acceptable(names: Sequence[str], pattern: str, prefix: str, *, ignore_case: bool = False) -> list[str]:
     """Distinct names that match `pattern`; the same ones wherever they do already."""
     taken = {name.lower() for name in names if re.fullmatch(pattern, name)}
     repeats: Counter[str] = Counter()
-    result = []
+    result, seen = [], set[str]()
     for name in names:
-        if not re.fullmatch(pattern, name):
+        if not re.fullmatch(pattern, name) or (ignore_case and name.lower() in seen):
             spelt = re.sub(r"[<>]=?|[+?]", lambda match: f"_{_WORDS[match[0]]}_", name)
             stem = re.sub(r"[^A-Za-z0-9]+", "_", spelt).strip("_")
             name = stem = stem if re.fullmatch(pattern, stem) else f"{prefix}_{stem}"
@@ -56,6 +56,7 @@ def _acceptable(names: Sequence[str], pattern: str, prefix: str) -> list[str]:
                 name = f"{stem}_{repeats[stem] + 1}"
             taken.add(name.lower())
         result.append(name)
+        seen.add(name.lower())
     return result
 
 
@@ -65,7 +66,10 @@ def spell(
     """The network under names that match `patterns` (variables, states) or numbers; and what changed."""
     given = {name: list(map(value_text, g.values(name))) for name in g.names}
     if patterns:
-        names = dict(zip(g.names, _acceptable(g.names, patterns[0], "v"), strict=True))
+        ignore_case = patterns[0] == BIF_NAME  # pgmpy takes a and A in BIF for one variable
+        names = dict(
+            zip(g.names, _acceptable(g.names, patterns[0], "v", ignore_case=ignore_case), strict=True)
+        )
         states = {name: _acceptable(given[name], patterns[1], "s") for name in g.names}
     else:
         names = {name: str(i) for i, name in enumerate(g.names)}
