@@ -23,9 +23,9 @@ from bnsym.networks.network import Network
 from bnsym.support.documents import Document, check_format, check_keys, read_document, write_document
 from bnsym.support.errors import InputError, LimitError
 from bnsym.support.files import FilePath
-from bnsym.support.text import number_text, shown
+from bnsym.support.text import listing, number_text, shown
 
-_GRAPH_KEYS = ("edges", "graph")
+_GRAPH_KEYS = ("names", "edges", "graph")
 _SIGN_KEYS = {"-1": -1, "+1": +1}
 
 
@@ -45,11 +45,24 @@ def _read_values(values: Any, name: str) -> Any:
 
 def _write_structure(structure: Structure) -> Document:
     predictors = {name: _write_values(values) for name, values in structure.predictors.items()}
-    return {"predictors": predictors, "edges": [list(edge) for edge in structure.edges]}
+    # Tables are nested in the order of the predictors, which a tool that sorts keys would change unnoticed.
+    return {
+        "predictors": predictors,
+        "names": list(structure.names),
+        "edges": list(map(list, structure.edges)),
+    }
 
 
 def _structure_in(body: Document) -> Structure:
     predictors = {name: _read_values(values, name) for name, values in mapping_at(body, "predictors").items()}
+    names = body.get("names", list(predictors))
+    if (
+        not isinstance(names, list)
+        or not all(isinstance(name, str) for name in names)
+        or sorted(names) != sorted(predictors)
+    ):
+        raise InputError(f'"names" must list each of {listing(predictors)} once, but is {shown(names)}')
+    predictors = {name: predictors[name] for name in names}
     if "graph" not in body:
         return Structure(predictors, body.get("edges", ()))
     if "edges" in body:
@@ -185,7 +198,7 @@ def _read_chain(body: Document) -> Chain:
 def _write_network(model: Network | NetworkClassifier) -> Document:
     network = model if isinstance(model, Network) else model.network
     graph = _write_structure(network.structure)
-    body = {"variables": graph["predictors"], "edges": graph["edges"]}
+    body = {"variables": graph.pop("predictors"), **graph}
     if isinstance(model, NetworkClassifier):
         body["class"] = model.class_name
         if model.threshold is not None:

@@ -128,3 +128,9 @@ def test_only_our_errors_escape(name):
         except BnsymError:
             refused += 1
     assert refused > 50
+
+
+def test_sorting_the_keys_of_a_saved_file_transposes_nothing():
+    g = Structure({"z": 2, "a": 2, "m": 2}, [("z", "m"), ("a", "m")])
+    r = DecisionPolynomial(g, {"m": [[[0, 1], [2, 3]], [[4, 5], [6, 7]]]})
+    assert from_document(json.loads(json.dumps(to_document(r), sort_keys=True))) == r
