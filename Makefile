@@ -15,7 +15,7 @@ test: .venv/.test
 	$(BIN)/pytest --numprocesses auto --dist worksteal
 
 notebooks: .venv/.notebooks
-	$(BIN)/jupyter lab notebooks
+	$(BIN)/jupyter lab $(if $(filter 0,$(shell id -u)),--allow-root) notebooks
 
 # Rewrite the table of claims, the README's picture and the notebooks' outputs.
 generated: .venv/.test

@@ -1,4 +1,4 @@
-"""Exhaustive sweeps: every structure up to a bound, once for each way to relabel its predictors."""
+"""Exhaustive sweeps: every structure up to a bound, with just one of those that differ only by relabelling."""
 
 import functools
 import itertools
