@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from xml.etree import ElementTree
 
+from bnsym.claims.describe import provenance_text
 from bnsym.claims.results import Result, Verdict
 
 
@@ -24,7 +25,9 @@ def junit_xml(results: Sequence[Result]) -> str:
         if not result.is_expected():
             kind = "failure" if result.verdict in (Verdict.HOLDS, Verdict.REFUTED) else "error"
             ElementTree.SubElement(case, kind, message=summary.splitlines()[0]).text = summary
-        ElementTree.SubElement(case, "system-out").text = summary
+        ElementTree.SubElement(
+            case, "system-out"
+        ).text = f"{summary}\nSource: {_allowed(provenance_text(result))}"
     for kind in ("failure", "error"):
         suite.set(f"{kind}s", str(len(suite.findall(f"testcase/{kind}"))))
     suite.set("time", f"{sum(result.seconds for result in results):.3f}")

@@ -65,7 +65,7 @@ def _count_json(found: FunctionCount) -> dict[str, Any]:
         "span_count": number_text(found.span_count),
         "lower_bound": number_text(2**found.parameters),
         "upper_bound": upper,
-        "points": found.points,
+        "points": number_text(found.points),
         "parameters": found.parameters,
         "dimension": found.dimension,
         "characteristic_polynomial": polynomial and list(map(number_text, polynomial)),

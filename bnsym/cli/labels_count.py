@@ -38,7 +38,7 @@ def count_labels(
         )
     if as_json:
         numbers = {"count": number_text(found.count), "upper_bound": number_text(found.upper_bound)}
-        about = {"labels": labels, "method": found.method, "points": structure.grid_size}
+        about = {"labels": labels, "method": found.method, "points": number_text(structure.grid_size)}
         print_json(numbers | about | {"theory": RECONSTRUCTION})
         return
     verb = "sign-represents" if found.span else "induces"

@@ -13,13 +13,12 @@ from bnsym.cli.output import progress_display
 from bnsym.counting.count import count_functions
 from bnsym.io.models import read_model
 from bnsym.model.structure import Structure
+from bnsym.multilabel.checker import MultilabelCertified, check_certificate
 from bnsym.multilabel.classifiers import Chain, Multilabel
 from bnsym.networks.network import Network
 from bnsym.represent.answers import NotRepresentable
 from bnsym.represent.certificate import certified_dataset, certified_structure
-from bnsym.represent.certified import FORMAT
-from bnsym.represent.checker import check_certificate
-from bnsym.support.documents import read_document
+from bnsym.support.documents import Document, read_document
 from bnsym.support.errors import BnsymError, InputError
 from bnsym.support.extras import import_extra
 from bnsym.support.files import atomic_file, check_writable
@@ -31,28 +30,41 @@ _SUFFIXES = (".png", ".svg", ".pdf")
 _FLAGS = {
     "boundary": ("FILE", "class_variable", "label", "axes", "fix"),
     "structure": ("FILE", "class_variable", "label", "sizes", "graph"),
-    "obstruction": ("FILE", "axes"),
+    "obstruction": ("FILE", "label", "axes"),
     "regions": ("FILE", "label", "axes", "fix"),
     "counts": ("sizes", "graph", "seconds"),
     "claims": (),
 }
 
 
-def _read(path: str, class_variable: str | None) -> Any:
-    """A model, or the "no" that a certificate proves."""
-    try:
-        document = read_document(path)
-    except BnsymError:  # it may be a network file, whose reader has the better message if it is not
-        document = {}
-    if document.get("format") != FORMAT:
-        model = read_model(path, class_variable)
-        return check_classifier(model, path) if isinstance(model, Network) else model
+def _obstruction(document: Document, path: str, label: str | None) -> NotRepresentable:
+    """The "no" that a certificate proves; of several labels, that of `label` or else of the first that fails."""
     certified = check_certificate(document)
+    if isinstance(certified, MultilabelCertified):
+        parts = dict(zip(certified.parts, document["parts"], strict=True))
+        label = next(iter(parts)) if label is None else label
+        if label not in parts:
+            raise InputError(f"{path} holds no proof about {shown(label)}; {suggestion(label, parts)}")
+        return _obstruction(parts[label], path, None)
+    if label is not None:
+        raise InputError("--label needs a certificate with several labels")
     if "proof" not in document:
         raise InputError(f'{path} certifies a "yes", which has no obstruction; draw the model instead')
     return NotRepresentable(
         certified_structure(certified), certified_dataset(certified), certified.prior, document
     )
+
+
+def _read(path: str, class_variable: str | None, label: str | None) -> Any:
+    """A model, or the "no" that a certificate proves."""
+    try:
+        document = read_document(path)
+    except BnsymError:  # it may be a network file, whose reader has the better message if it is not
+        document = {}
+    if str(document.get("format")).endswith("certificate"):
+        return _obstruction(document, path, label)
+    model = read_model(path, class_variable)
+    return check_classifier(model, path) if isinstance(model, Network) else model
 
 
 def _usual_kind(subject: object) -> str:
@@ -145,7 +157,7 @@ def command(file: str | None, output: str, kind: str | None, **flags: Any) -> No
     check_writable(output, *filter(None, [file]))
     import_extra("matplotlib", "plot").use("agg")
     subject = flags["sizes"] and Structure.from_string(flags["sizes"], flags["graph"])
-    subject = subject if file is None else _read(file, flags["class_variable"])
+    subject = subject if file is None else _read(file, flags["class_variable"], flags["label"])
     kind = kind or _usual_kind(subject)
     _check_flags(kind, file, flags)
     figure = _draw(kind, subject, flags).figure

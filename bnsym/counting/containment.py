@@ -1,6 +1,7 @@
 """What one structure gains over another: containment, the size of the difference, and witnesses."""
 
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -13,19 +14,30 @@ from bnsym.counting.listing import function_masks
 from bnsym.counting.orbits import MAX_SORTED_FUNCTIONS
 from bnsym.model.structure import Structure, check_structure
 from bnsym.support.errors import BnsymWarning, InputError, LimitError
-from bnsym.support.limits import MAX_POINTS, Budget, check_budget, check_limit
+from bnsym.support.limits import MAX_POINTS, Budget, check_budget
 from bnsym.support.progress import Progress, silent
 
 Function = tuple[int, ...]
 
 
+Relation = Literal["equal", "subset", "superset", "incomparable"]
+
+
+def _relation(first_has_more: bool, second_has_more: bool) -> Relation:
+    if first_has_more:
+        return "incomparable" if second_has_more else "superset"
+    return "subset" if second_has_more else "equal"
+
+
 @dataclass(frozen=True)
 class StructureComparison:
-    """The decision functions of two structures, side by side. A count that is out of reach is `None`."""
+    """The decision functions of two structures, side by side. A count or a witness that is out of reach is `None`."""
 
     first: Structure
     second: Structure
     span: bool
+    #: How the first set of functions stands to the second. Subset and superset are strict.
+    relation: Relation
     first_count: int | None
     second_count: int | None
     #: The number of functions that both have.
@@ -35,42 +47,44 @@ class StructureComparison:
     #: A function that the second has and the first lacks, if there is one.
     second_witness: Function | None
 
-    @property
-    def relation(self) -> Literal["equal", "subset", "superset", "incomparable"]:
-        """How the first set of functions stands to the second. Subset and superset are strict."""
-        if self.first_witness is None:
-            return "equal" if self.second_witness is None else "subset"
-        return "superset" if self.second_witness is None else "incomparable"
-
-    def _only(self, count: int | None, witness: Function | None) -> int | None:
-        return 0 if witness is None else None if count is None or self.shared is None else count - self.shared
+    def _only(self, count: int | None, having: str) -> int | None:
+        if self.relation not in (having, "incomparable"):
+            return 0
+        return None if count is None or self.shared is None else count - self.shared
 
     @property
     def only_first(self) -> int | None:
         """The number of functions that the first has and the second lacks."""
-        return self._only(self.first_count, self.first_witness)
+        return self._only(self.first_count, "superset")
 
     @property
     def only_second(self) -> int | None:
         """The number of functions that the second has and the first lacks."""
-        return self._only(self.second_count, self.second_witness)
+        return self._only(self.second_count, "subset")
 
 
-def _parity_witness(having: Layout, lacking: Layout) -> Function | None:
-    """A function in the sign set of one span and not of the other; there is none if the spans are nested.
+def _extra_facet(having: Layout, lacking: Layout) -> Sequence[int] | None:
+    """A facet that lies in no facet of the other layout; there is none if the spans are nested."""
+    return next((f for f in having.facets if not any(set(f) <= set(other) for other in lacking.facets)), None)
 
-    Take a facet that lies in no facet of the other layout, and the parity of its variables that are not at
-    their first value. Being a function of the facet, it is in the one span. On the points whose values are
-    all first or second it is orthogonal to the other span, so nothing there has its signs.
+
+def _parity_witness(layout: Layout, facet: Sequence[int] | None) -> Function | None:
+    """The parity of the facet's variables that are not at their first value.
+
+    Being a function of the facet, it is in this layout's span. On the points whose values are all first or
+    second it is orthogonal to any span that lacks the facet, so nothing there has its signs.
     """
-    for facet in having.facets:
-        if not any(set(facet) <= set(other) for other in lacking.facets):
-            check_limit(having.grid_size, MAX_POINTS, "the number of points of a witness")
-            parity = np.ones(having.sizes, np.int8)
-            for v in facet:
-                np.moveaxis(parity, v, 0)[1:] *= -1
-            return tuple(parity.ravel().tolist())
-    return None
+    if facet is None:
+        return None
+    if layout.grid_size > MAX_POINTS:
+        warnings.warn(
+            f"no witness is written out, as there are over {MAX_POINTS:,} points", BnsymWarning, stacklevel=4
+        )
+        return None
+    parity = np.ones(layout.sizes, np.int8)
+    for v in facet:
+        np.moveaxis(parity, v, 0)[1:] *= -1
+    return tuple(parity.ravel().tolist())
 
 
 def _compare_spans(
@@ -84,11 +98,13 @@ def _compare_spans(
             return None
 
     one, two = Layout.of(first), Layout.of(second)
-    witnesses = _parity_witness(one, two), _parity_witness(two, one)
+    facets = _extra_facet(one, two), _extra_facet(two, one)
+    relation = _relation(facets[0] is not None, facets[1] is not None)
+    witnesses = _parity_witness(one, facets[0]), _parity_witness(two, facets[1])
     first_count = counted(first, "first")
     second_count = first_count if one == two else counted(second, "second")
-    shared = first_count if witnesses[0] is None else second_count if witnesses[1] is None else None
-    if all(witnesses) and first_count and second_count:
+    shared = first_count if facets[0] is None else second_count if facets[1] is None else None
+    if relation == "incomparable" and first_count and second_count:
         if max(first_count, second_count) <= MAX_SORTED_FUNCTIONS:
             progress("listing functions", 0, None)
             masks = set(function_masks(first, True, budget))
@@ -98,7 +114,7 @@ def _compare_spans(
                 f"the shared functions are not counted, as there are over {MAX_SORTED_FUNCTIONS:,} to list"
             )
             warnings.warn(message, BnsymWarning, stacklevel=3)
-    return StructureComparison(first, second, span, first_count, second_count, shared, *witnesses)
+    return StructureComparison(first, second, span, relation, first_count, second_count, shared, *witnesses)
 
 
 def _compare_lists(
@@ -109,7 +125,8 @@ def _compare_lists(
     progress("listing functions", 0, None)
     one, two = (set(function_masks(structure, False, budget)) for structure in (first, second))
     witnesses = (signs(min(only), first.grid_size) if only else None for only in (one - two, two - one))
-    return StructureComparison(first, second, False, len(one), len(two), len(one & two), *witnesses)
+    relation = _relation(not one <= two, not two <= one)
+    return StructureComparison(first, second, False, relation, len(one), len(two), len(one & two), *witnesses)
 
 
 def compare_structures(

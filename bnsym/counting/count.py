@@ -128,7 +128,9 @@ def _without_common_roots(structure: Structure) -> tuple[Structure, int]:
 
 def listable_count(structure: Structure, budget: Budget) -> int:
     """The number of functions in sgn(P_G), provided that they are few enough to decide orbit by orbit."""
-    check_limit(structure.grid_size, MAX_DECIDED_POINTS, "with V-structures the number of points")
+    check_limit(
+        structure.grid_size, MAX_DECIDED_POINTS, "with V-structures, and without --span, the number of points"
+    )
     space = PolynomialSpace(structure)
     check_limit(2**space.dimension, MAX_SORTED_FUNCTIONS, "with V-structures 2^D")
     count = count_chambers(space.design_matrix(), budget=budget)

@@ -140,7 +140,12 @@ class Multilabel:
 
     def decision_polynomials(self) -> ByLabel:
         """Each label's log-odds, as a polynomial in the predictors and the earlier labels in its graph."""
-        return ByLabel({label: model.decision_polynomial() for label, model in self._models.items()})
+        found = ByLabel({label: model.decision_polynomial() for label, model in self._models.items()})
+        found.classes, found.order = (
+            {label: model.classes for label, model in self._models.items()},
+            self._order,
+        )
+        return found
 
     def __eq__(self, other: Any) -> bool:
         if type(other) is not type(self):

@@ -13,7 +13,7 @@ from bnsym.multilabel.graphs import check_labels, check_method, shared_predictor
 from bnsym.support.errors import InputError, LimitError
 from bnsym.support.limits import MAX_DIGITS, Budget, check_budget, check_limit
 from bnsym.support.progress import Progress, silent
-from bnsym.support.text import brief_integer, number_text, shown
+from bnsym.support.text import number_text, shown
 
 #: Labels in a count.
 MAX_LABELS = 256
@@ -125,7 +125,6 @@ def count_multilabel_functions(
             )
     except LimitError as error:
         cause = error.__cause__ or error
-        raise LimitError(
-            f"this count is out of reach, since {cause}; the upper bound is {brief_integer(bound)}"
-        ) from error
+        known = f"{bound:,}" if bound.bit_length() <= 200 else f"below 2^{bound.bit_length()}"
+        raise LimitError(f"this count is out of reach, since {cause}; the upper bound is {known}") from error
     return MultilabelCount(structure, labels, method, span, count, bound)

@@ -23,6 +23,10 @@ def _is_readable(entries: int) -> bool:
 class ByLabel(dict[str, Any]):
     """A dictionary from each label to its polynomial, or to its pieces, that prints as formulas."""
 
+    #: What polynomials alone do not tell, so that a rebuild gives the classifier that they came from.
+    classes: Mapping[str, Sequence[Value]] | None = None
+    order: Sequence[str] | None = None
+
     def _parts(self) -> Iterator[tuple[str, DecisionPolynomial, Mapping[str, Value]]]:
         for label, thing in self.items():
             if isinstance(thing, DecisionPolynomial):

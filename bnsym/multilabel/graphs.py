@@ -107,7 +107,8 @@ def classes_read(label: str, graphs: Mapping[str, Structure]) -> Sequence[Value]
     pairs = {v if isinstance(v[0], str) else tuple(sorted(v)): reader for v, reader in found.items()}
     if len(pairs) > 1:
         first, second, *_ = pairs.values()
-        raise InputError(f"the graphs of {first} and {second} list different values for the label {label}")
+        fault = f"list different values for the label {label}, or its names in different orders"
+        raise InputError(f"the graphs of {first} and {second} {fault}")
     for values, reader in pairs.items():
         if len(values) != 2:
             raise InputError(f"the graph of {reader} gives the label {label} {len(values)} values, not two")

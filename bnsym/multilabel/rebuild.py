@@ -29,6 +29,7 @@ def _models(polynomials: Polynomials, classes: Classes | None, prior: object) ->
                 f"`classes` has the unknown label {shown(label)}; {suggestion(label, polynomials)}"
             )
     graphs, models = {label: polynomial.structure for label, polynomial in polynomials.items()}, []
+    classes = {**(getattr(polynomials, "classes", None) or {}), **classes}
     for label, polynomial in polynomials.items():
         pair = classes[label] if label in classes else classes_read(label, graphs)
         try:
@@ -62,8 +63,9 @@ def rebuild_chain(
 ) -> Chain:
     """A chain whose log-odds are exactly these polynomials, whose graphs must be V-free.
 
-    A label that `classes` leaves out has the two values that later graphs give it, with the smaller number,
-    or the first name, for −1. One that no graph holds has −1 and +1.
+    What `decision_polynomials` returns remembers its order and classes. Otherwise the order is that of the keys,
+    and a label that `classes` leaves out has the two values that later graphs give it, with the smaller number
+    or the first name for −1; or else −1 and +1.
 
     >>> from bnsym import Structure
     >>> g, h = Structure([2, 3]), Structure({"x1": 2, "x2": 3, "a": ["off", "on"]}, [("a", "x2")])
@@ -71,4 +73,5 @@ def rebuild_chain(
     >>> rebuild_chain(r).decision([1, 0])
     {'a': 'on', 'b': -1}
     """
+    order = getattr(polynomials, "order", None) if order is None else order
     return Chain(_models(polynomials, classes, prior), order=order)

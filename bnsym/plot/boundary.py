@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import warnings
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +15,7 @@ from bnsym.model.structure import Structure
 from bnsym.networks.classifier import NetworkClassifier
 from bnsym.plot.panels import Panel, Slice, grid_panels
 from bnsym.plot.style import CLASS_LOOKS, INK, class_texts, legend, marker
-from bnsym.support.errors import BnsymWarning, InputError
+from bnsym.support.errors import InputError
 from bnsym.support.limits import check_limit
 from bnsym.support.text import shown
 
@@ -28,7 +27,7 @@ _Decider = Callable[[Slice], int | Undecided]
 
 
 def _scores(model: object) -> tuple[list[DecisionPolynomial], _Decider, list[str]]:
-    """The log-odds of each later class against the first, the exact decision, and the names of the classes."""
+    """The log-odds of each later class against the first if they are finite; the exact decision; the classes' names."""
     if isinstance(model, NetworkClassifier):
         classes = model.classes
         check_limit(len(classes), len(CLASS_LOOKS), "the number of classes to draw")
@@ -37,9 +36,12 @@ def _scores(model: object) -> tuple[list[DecisionPolynomial], _Decider, list[str
             decision = model.decision(point)
             return decision if isinstance(decision, Undecided) else classes.index(decision)
 
-        with warnings.catch_warnings():  # with zeros only the signs are meant, and a picture shows no more
-            warnings.simplefilter("ignore", BnsymWarning)
-            odds = [model.decision_polynomial(positive=c, negative=classes[0]) for c in classes[1:]]
+        # With a zero the log-odds are infinite somewhere, and any curve would be an invention.
+        g, name = model.network.structure, model.class_name
+        has_zeros = not all(model.network.tables[v].all() for v in (name, *g.children(name)))
+        odds = [
+            model.decision_polynomial(positive=c, negative=classes[0]) for c in classes[1:] if not has_zeros
+        ]
         return odds, decide, class_texts(model.class_name, classes)
     if isinstance(model, Classifier):
         r, names = model.decision_polynomial(), class_texts(model.class_name, model.classes)
@@ -76,21 +78,23 @@ def draw_boundary(
     Parameters
     ----------
     model
-        A classifier, or a polynomial, without symbols. Of a network only the Markov blanket is drawn.
+        A classifier, or a polynomial, without symbols. Of a network only the Markov blanket is drawn, and
+        no curve if its tables hold zeros.
     axes
         The predictors across and up; by default the two with the most values.
     fixed
         Values for other predictors. Each choice of those that remain gets a panel of its own.
     """
     odds, decide, names = _scores(model)
-    g = odds[0].structure
+    g = model.structure
     if isinstance(model, NetworkClassifier):  # given the blanket, the other predictors change no odds
         named = {*model.markov_blanket(), *(fixed or ()), *([axes] if isinstance(axes, str) else axes or ())}
         g = Structure({name: g.values(name) for name in sorted(named, key=g.position) or g.names[:1]})
     ax, panels = grid_panels(ax, g, axes, fixed)
     seen = set()
     for panel in panels:
-        _shade(panel, odds)
+        if odds:
+            _shade(panel, odds)
         for across, up, point in panel.cells():
             seen.add(decision := decide(point))
             panel.ax.plot(across, up, **marker(decision, panel.marker_size))
@@ -98,5 +102,10 @@ def draw_boundary(
         enumerate(names), ((outcome, str(outcome)) for outcome in Undecided if outcome in seen)
     )
     entries = [(label, marker(decision)) for decision, label in labels]
-    legend(ax, [*entries, ("boundary", {"color": INK, "lw": 1.3})])
+    curve = (
+        ("boundary", {"color": INK, "lw": 1.3})
+        if odds
+        else ("no curve: the\ntables hold zeros", {"ls": "none"})
+    )
+    legend(ax, [*entries, curve])
     return ax

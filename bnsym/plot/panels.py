@@ -37,24 +37,37 @@ class Axis:
     name: str | None
     values: Sequence[Value]
     nodes: np.ndarray
+    #: Where the nodes are drawn: at themselves, or at their ranks if some would lie on top of each other.
+    places: np.ndarray
 
     @classmethod
     def of(cls, structure: Structure, name: str | None) -> Axis:
         if name is None:
-            return cls(None, [""], np.zeros(1))
+            return cls(None, [""], np.zeros(1), np.zeros(1))
         check_limit(structure.size(name), MAX_AXIS_VALUES, f"the number of values of {name} to draw")
         largest = max(abs(math.trunc(node)) for node in structure.nodes(name))
         check_limit(largest, 10**15, f"the largest value of {name} to draw")
-        return cls(name, structure.values(name), np.array(structure.nodes(name), dtype=float))
+        nodes = np.array(structure.nodes(name), dtype=float)
+        gaps = np.diff(np.sort(nodes))
+        if not gaps.all():
+            raise LimitError(f"two values of {name} are too close together to draw")
+        is_crowded = (gaps < np.ptp(nodes) / max(12, 2 * len(nodes))).any()
+        return cls(
+            name, structure.values(name), nodes, nodes.argsort().argsort() * 1.0 if is_crowded else nodes
+        )
 
     def samples(self) -> np.ndarray:
         """Places from a little before the first node to a little after the last."""
-        margin = 0.45 * (np.ptp(self.nodes) / (len(self.nodes) - 1) if np.ptp(self.nodes) else 1)
-        return np.linspace(self.nodes.min() - margin, self.nodes.max() + margin, _SAMPLES)
+        margin = 0.45 * (np.ptp(self.places) / (len(self.places) - 1) if np.ptp(self.places) else 1)
+        return np.linspace(self.places.min() - margin, self.places.max() + margin, _SAMPLES)
 
     def extent(self, node: float) -> tuple[float, float]:
         """The stretch of the axis that is nearer to this node than to any other."""
-        lower, higher, samples = self.nodes[self.nodes < node], self.nodes[self.nodes > node], self.samples()
+        lower, higher, samples = (
+            self.places[self.places < node],
+            self.places[self.places > node],
+            self.samples(),
+        )
         return (
             (node + lower.max()) / 2 if len(lower) else samples[0],
             (node + higher.min()) / 2 if len(higher) else samples[-1],
@@ -62,7 +75,10 @@ class Axis:
 
     def basis(self) -> np.ndarray:
         """The Lagrange polynomials at the samples, a row for each node."""
-        samples = self.samples()
+        samples, places, nodes = self.samples(), np.sort(self.places), np.sort(self.nodes)
+        if self.places is not self.nodes and len(nodes) > 1:
+            k = np.searchsorted(places, samples).clip(1, len(nodes) - 1)
+            samples = nodes[k] + (samples - places[k]) * (nodes[k] - nodes[k - 1])
         others = [np.delete(self.nodes, j)[:, None] for j in range(len(self.nodes))]
         return np.array(
             [((samples - o) / (n - o)).prod(axis=0) for n, o in zip(self.nodes, others, strict=True)]
@@ -82,7 +98,7 @@ class Panel:
     def cells(self) -> Iterator[tuple[float, float, Slice]]:
         """Each point of the slice, with its place; x runs fastest."""
         for (up, v), (across, u) in itertools.product(
-            *(zip(a.nodes, a.values, strict=True) for a in (self.y, self.x))
+            *(zip(a.places, a.values, strict=True) for a in (self.y, self.x))
         ):
             yield (
                 across,
@@ -152,8 +168,9 @@ def _slice_text(values: Slice, separator: str) -> str:
 def _dress(ax: Axes, x: Axis, y: Axis, is_bottom: bool, is_left: bool) -> None:
     for side, axis, is_named in ((ax.xaxis, x, is_bottom), (ax.yaxis, y, is_left)):
         labels = [plain(value) if is_named else "" for value in axis.values]
-        side.set_ticks(axis.nodes if axis.name else [], labels if axis.name else [])
-        side.set_label_text(plain(axis.name) if axis.name and is_named else "")
+        side.set_ticks(axis.places if axis.name else [], labels if axis.name else [])
+        scale = "" if axis.places is axis.nodes else " (not to scale)"
+        side.set_label_text(plain(axis.name) + scale if axis.name and is_named else "")
     if is_bottom and max(len(plain(value)) for value in x.values) * len(x.values) > 30:
         ax.tick_params(axis="x", labelrotation=35, labelrotation_mode="xtick")
     ax.set(xlim=x.samples()[[0, -1]], ylim=y.samples()[[0, -1]])

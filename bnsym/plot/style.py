@@ -49,7 +49,7 @@ def class_texts(name: str, classes: Sequence[object]) -> list[str]:
     """Each class as a legend names it: ``C = +1``, or ``rain = yes``."""
     return [
         f"{plain(name)} = {plain(label)}"
-        for label in (("−1", "+1") if tuple(classes) == (-1, 1) else classes)
+        for label in (("−1", "+1") if list(map(value_text, classes)) == ["-1", "1"] else classes)
     ]
 
 

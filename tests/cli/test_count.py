@@ -11,7 +11,7 @@ def test_json(cli):
         "span_count": "104",
         "lower_bound": "16",
         "upper_bound": "128",
-        "points": 8,
+        "points": "8",
         "parameters": 4,
         "dimension": 4,
         "characteristic_polynomial": ["1", "-8", "28", "-44", "23"],
@@ -90,3 +90,14 @@ def test_bad_input_and_limits_give_one_line(cli, arguments, words):
     run = cli("count", *arguments, "--json")
     assert (run.status, run.out, run.err.count("\n")) == (2, "", 1)
     assert words in run.err
+
+
+def test_the_relation_needs_neither_counts_nor_a_witness(cli):
+    run = cli("count", "--sizes", ",".join("2" * 30), "--against", "path", "--json")
+    assert [run.json[key] for key in ("relation", "only_first", "only_second", "second_witness")] == [
+        "subset",
+        "0",
+        None,
+        None,
+    ]
+    assert "no witness" in run.err

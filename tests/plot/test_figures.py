@@ -18,6 +18,7 @@ from bnsym import (
     NetworkClassifier,
     Structure,
     count_functions,
+    multilabel_representability,
     plot,
     rebuild_chain,
     representability,
@@ -85,6 +86,21 @@ def test_a_network_with_three_classes_and_zeros():
     a = [[0.8, 0.1, 0.1, 0], [0.1, 0.8, 0.1, 0], [0.1, 0.1, 0.8, 0]]
     ax = plot.draw_boundary(NetworkClassifier(Network(g, {"far": [0.5, 0.5], "C": ["1/3"] * 3, "a": a}), "C"))
     assert (list(marks(ax).values()), ax.child_axes) == (["s", "o", "^", "."], [])
+
+
+def test_zeros_leave_no_curve_and_uneven_values_stay_apart():
+    g = Structure({"C": 2, "a": [0, 1, 1000]}, [("C", "a")])
+
+    def draw(column):
+        return plot.draw_boundary(
+            NetworkClassifier(Network(g, {"C": [0.5, 0.5], "a": [[0.2, 0.6, 0.2], column]}), "C")
+        )
+
+    assert not draw([0.5, 0, 0.5]).collections
+    ax = draw([0.4, 0.2, 0.4])
+    assert (marks(ax), ax.get_xlabel()) == ({(0, 0): "o", (1, 0): "s", (2, 0): "o"}, "a (not to scale)")
+    [curve] = [c for c in ax.collections if isinstance(c, ContourSet) and not c.filled]
+    assert {int(x) for x, _ in curve.get_paths()[0].vertices} == {0, 1}
 
 
 def test_names_are_never_read_as_formulas():
@@ -196,8 +212,10 @@ def test_the_command_draws_each_kind(cli, tmp_path, monkeypatch):
     monkeypatch.setattr("bnsym.claims.find_claims", lambda: find_claims("lemma-14"))
     XOR.save_certificate("no.json")
     save(CHAIN, "chain.json")
+    multilabel_representability(Structure([2, 2]), CHAIN.decision_function()).save_certificate("labels.json")
     for arguments, word in [
         (["no.json"], "obstruction"),
+        (["labels.json", "--label", "one"], "one = +1"),
         (["chain.json"], "where both"),
         (["chain.json", "--kind", "boundary", "--label", "one", "--fix", "both=1"], "both = 1"),
         ([RAIN, "--kind", "structure"], "rain"),
