@@ -24,6 +24,8 @@ class Pool:
     executor: Executor
     width: Callable[[], int]
     is_local: bool
+    #: A Dask client that closes may leave its futures pending for ever, so waiting must watch this too.
+    is_open: Callable[[], bool] = lambda: True
 
     def results(
         self, work: Callable[..., Result], units: Iterable[tuple[Any, ...]], poll: Callable[[], None]
@@ -34,6 +36,8 @@ class Pool:
         def oldest() -> Result:
             poll()
             while not running[0].done():
+                if not self.is_open():
+                    raise ConnectionError("the connection to the scheduler is closed")
                 wait([running[0]], _POLL_SECONDS)
                 poll()
             return running.popleft().result()
@@ -72,7 +76,12 @@ def _dask_pool(scheduler: Any) -> Iterator[Pool]:
         executor = client.get_executor(pure=False)
         stack.callback(lambda: client.status == "running" and executor.shutdown(wait=False))
         try:
-            yield Pool(executor, lambda: max(1, sum(client.nthreads().values())), is_local=False)
+            yield Pool(
+                executor,
+                lambda: max(1, sum(client.nthreads().values())),
+                is_local=False,
+                is_open=lambda: client.status in ("running", "connecting"),
+            )
         except Exception as error:
             is_lost = isinstance(error, distributed.KilledWorker | CancelledError | OSError)
             if client.status == "running" and not is_lost:

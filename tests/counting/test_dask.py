@@ -1,9 +1,12 @@
 """The work units on a real cluster, which these tests start on the loopback interface."""
 
+from concurrent.futures import Future
+
 import psutil
 import pytest
 
 from bnsym import GaveUpError, InputError, Structure, count_functions
+from bnsym.counting.pools import open_pool
 
 distributed = pytest.importorskip("distributed")
 
@@ -58,6 +61,13 @@ def test_losing_the_cluster_is_giving_up(client, tmp_path):
     with pytest.raises(GaveUpError, match="cluster"):
         count_functions(structure, scheduler=second, progress=disconnect, checkpoint=path)
     assert count_functions(structure, checkpoint=path).count == 8378070864
+
+
+def test_a_closed_client_ends_the_wait_for_a_future_that_stays_pending(client, monkeypatch):
+    monkeypatch.setattr("distributed.cfexecutor.ClientExecutor.submit", lambda *_: Future())
+    second = distributed.Client(client.scheduler.address, set_as_default=False)
+    with pytest.raises(GaveUpError, match="is closed"), open_pool(None, second) as pool:
+        next(pool.results(abs, [(1,)], poll=second.close))
 
 
 def test_an_unreachable_scheduler_is_one_sentence(monkeypatch):
