@@ -112,7 +112,7 @@ def test_a_long_count_has_no_polynomial_and_can_still_be_shown():
         (Structure.full([2] * 60), r"exactly 2\^M = 2\^\(2\^60\)"),
         (Structure([3000, 3000]), "smaller of two predictors"),
         (Structure.spode([60_000, 2, 2, 2], "x1"), "digits"),
-        (Structure.from_string([2] * 6, "[x3|x1:x2]"), "with V-structures the number of points"),
+        (Structure.from_string([2] * 6, "[x3|x1:x2]"), "without --span, the number of points"),
         (Structure.from_string([4, 4, 2], "[x3|x1:x2]"), "with V-structures"),
     ],
 )
