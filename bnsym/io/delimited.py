@@ -120,6 +120,12 @@ def _first_without_title(sample: list[Row], path: str) -> Row:
     raise InputError(f"{path} has no line that names every column; {_ASK_HEADER}")
 
 
+def _has_row_names(header: list[str], body: list[list[str]]) -> bool:
+    """Whether each row begins with a name of its own for which the header has no cell, as R writes them."""
+    is_one_wider = all(len(cells) == len(header) + 1 and cells[-1] for cells in body)
+    return is_one_wider and len({cells[0] for cells in body}) == len(body) > 1
+
+
 def _body(rows: Iterator[Row], header: list[str], path: str, lines: list[int]) -> Iterator[list[str]]:
     """The rows, each as wide as the header. Their lines are appended to `lines`."""
     width, comments, has_marked_rows = len(header), [], False
@@ -230,11 +236,8 @@ def parse_delimited(
         line, header = start, [f"x{j}" for j in range(1, max(_extent(cells) for _, cells in sample) + 1)]
     else:
         line, header = sample[0] if header_line else _find_header(sample, path, known)
-        body = [cells for start, cells in sample if start > line]
-        if body and all(len(cells) == len(header) + 1 and cells[-1] for cells in body):
-            header = (
-                ["", *header] if len({cells[0] for cells in body}) == len(body) > 1 else header
-            )  # R's row names
+        if _has_row_names(header, [cells for number, cells in sample if number > line]):
+            header = ["", *header]
     rows = itertools.islice(_rows(text, separator, path, line), 0 if header_line == 0 else 1, None)
     lines: list[int] = []
     words, codes = encode(_body(rows, header, path, lines), len(header), clean_text)

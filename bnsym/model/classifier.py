@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from types import MappingProxyType
@@ -302,7 +301,7 @@ class Classifier:
         return pickled(self, self._exponents())
 
     def __repr__(self) -> str:
-        entries = sum(2 * math.prod(self.structure.shape(name)) for name in self.structure.names)
+        entries = 2 * self.structure.table_size
         graph = shown(self.structure.model_string, 200)
         return f"<Classifier for {self.class_name} on {graph}, with {entries:,} table entries>"
 

@@ -245,9 +245,10 @@ class DecisionPolynomial:
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, DecisionPolynomial):
-            is_number = hasattr(other, "__float__") and not getattr(other, "free_symbols", ())
-            monomials = self.monomials() if is_number else {}
-            return (monomials.pop((), ZERO) == other and not monomials) if is_number else NotImplemented
+            if not hasattr(other, "__float__") or getattr(other, "free_symbols", None):
+                return NotImplemented
+            monomials = self.monomials()
+            return monomials.pop((), ZERO) == other and not monomials
         if self._renumbered(other.structure):
             return False
         same_grid = list(self.structure.predictors.items()) == list(other.structure.predictors.items())

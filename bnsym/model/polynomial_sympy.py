@@ -80,7 +80,7 @@ def aligned_rows(polynomial: DecisionPolynomial, label: str) -> str:
 
 def display(polynomial: DecisionPolynomial) -> str | None:
     """What a notebook shows, or `None` if the formula would be too long to read."""
-    if sum(table.size for table in polynomial.tables.values()) > _MAX_DISPLAYED_ENTRIES:
+    if polynomial.structure.table_size > _MAX_DISPLAYED_ENTRIES:
         return None
     label = f"r({', '.join(map(latex_name, polynomial.structure.names))})"
     return rf"$\displaystyle \begin{{aligned}} {aligned_rows(polynomial, label)} \end{{aligned}}$"

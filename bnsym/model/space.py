@@ -91,8 +91,9 @@ class PolynomialSpace:
         Each generator is a row of monomial coefficients, so the cost does not depend on M.
         """
         g = self.structure
-        generators = sum(math.prod(g.shape(name)) for name in g.names)
-        check_limit(generators * self.dimension, MAX_RANK_ENTRIES, "the size of the matrix for an exact rank")
+        check_limit(
+            g.table_size * self.dimension, MAX_RANK_ENTRIES, "the size of the matrix for an exact rank"
+        )
         columns: dict[Term, int] = {}
         blocks = []
         for name in g.names:
@@ -118,8 +119,9 @@ class PolynomialSpace:
 
     def _products(self, count: int, terms: Iterable[Iterable[tuple[int, int]]]) -> list[DecisionPolynomial]:
         g = self.structure
-        entries = sum(math.prod(g.shape(name)) for name in g.names)
-        check_limit(count * entries, MAX_RANK_ENTRIES, "the number of coefficients in a list of polynomials")
+        check_limit(
+            count * g.table_size, MAX_RANK_ENTRIES, "the number of coefficients in a list of polynomials"
+        )
         points = ({g.names[i]: g.values(g.names[i])[j] for i, j in term} for term in terms)
         return [DecisionPolynomial.indicator(g, point) for point in points]
 
@@ -131,7 +133,7 @@ class PolynomialSpace:
             for name in g.names
             for index in np.ndindex(g.shape(name))
         )
-        return self._products(sum(math.prod(g.shape(name)) for name in g.names), terms)
+        return self._products(g.table_size, terms)
 
     def basis(self) -> list[DecisionPolynomial]:
         """The contrasts as polynomials."""

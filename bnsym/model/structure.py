@@ -208,6 +208,11 @@ class Structure:
         return math.prod(self.sizes)
 
     @property
+    def table_size(self) -> int:
+        """The number of entries in all the tables, for one class."""
+        return sum(math.prod(self.shape(name)) for name in self.names)
+
+    @property
     def model_string(self) -> str:
         """The graph as bnlearn writes it."""
         return format_model_string(self.order, self._parents)
@@ -295,8 +300,7 @@ class Structure:
 
     def check_table_size(self) -> None:
         """Refuse a structure whose tables would be past the limit."""
-        entries = sum(math.prod(self.shape(name)) for name in self.names)
-        check_limit(entries, MAX_TABLE_ENTRIES, "the number of table entries")
+        check_limit(self.table_size, MAX_TABLE_ENTRIES, "the number of table entries")
         check_limit(
             max(map(len, self._parents.values())), _MAX_PARENTS, "the number of parents of a predictor"
         )
